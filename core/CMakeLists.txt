@@ -1,0 +1,15 @@
+# Small helpers that the backend modules share with the executable.
+file(GLOB util_sources CONFIGURE_DEPENDS util/*.cpp)
+add_library(roofbench_util STATIC ${util_sources})
+target_include_directories(roofbench_util PUBLIC .)
+target_link_libraries(roofbench_util PUBLIC roofbench_dependencies)
+
+file(GLOB core_sources CONFIGURE_DEPENDS */*.cpp)
+list(REMOVE_ITEM core_sources ${util_sources} ${CMAKE_CURRENT_SOURCE_DIR}/cli/main.cpp)
+add_library(roofbench_core STATIC ${core_sources})
+target_compile_definitions(roofbench_core PUBLIC ROOFBENCH_VERSION="${PROJECT_VERSION}")
+target_link_libraries(roofbench_core PUBLIC roofbench_util)
+
+add_executable(roofbench cli/main.cpp)
+target_link_libraries(roofbench PRIVATE roofbench_core CLI11::CLI11)
+set_target_properties(roofbench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

@@ -1,0 +1,14 @@
+// One function for each subcommand. Each returns the exit status, or throws Error or InputError.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "util/files.hpp"
+#include "util/text.hpp"
+
+namespace roofbench {
+
+enum ExitStatus : int { kExitOk = 0, kExitFailed = 1, kExitBadInput = 2, kExitSignal = 128 };
+
+}  // namespace roofbench

@@ -1,0 +1,50 @@
+#include <CLI/CLI.hpp>
+#include <functional>
+
+#include "cli/commands.hpp"
+#include "util/console.hpp"
+#include "util/error.hpp"
+
+namespace roofbench {
+namespace {
+
+using Command = std::function<int()>;
+
+/// Declares a subcommand that hands its options to `function` when it is the one chosen.
+template <class Options>
+std::pair<CLI::App*, Options*> subcommand(CLI::App& app, Command& chosen, const std::string& name,
+                                          const std::string& summary, int (*function)(const Options&)) {
+  const auto options = std::make_shared<Options>();
+  CLI::App* command = app.add_subcommand(name, summary);
+  command->callback([&chosen, function, options] { chosen = [=] { return function(*options); }; });
+  return {command, options.get()};
+}
+
+int dispatch(int argc, char** argv) {
+  CLI::App app("roofbench measures what a GPU can really do, proves each number, and explains it.",
+               "roofbench");
+  app.set_version_flag("--version", "roofbench " ROOFBENCH_VERSION);
+  app.require_subcommand(1);
+  Command chosen;
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? kExitOk : kExitBadInput;
+  }
+  return chosen();
+}
+
+}  // namespace
+}  // namespace roofbench
+
+int main(int argc, char** argv) {
+  try {
+    return roofbench::dispatch(argc, argv);
+  } catch (const roofbench::InputError& error) {
+    roofbench::complain(error.what());
+    return roofbench::kExitBadInput;
+  } catch (const std::exception& error) {
+    roofbench::complain(error.what());
+    return roofbench::kExitFailed;
+  }
+}

@@ -1,0 +1,39 @@
+// The columns of the reference's roofline.csv: the one place where the core names benchmarks.
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "results/results.hpp"
+
+namespace roofbench {
+
+struct ReferenceColumn {
+  std::string_view column, benchmark, unit;
+  Roof roof;
+  std::string_view label;
+};
+
+constexpr std::array<ReferenceColumn, 19> kReferenceColumns{{
+    {"HBMBw", "memory.hbm", "GB/s", Roof::memory, "HBM"},
+    {"MALLBw", "memory.mall", "GB/s", Roof::memory, "MALL"},
+    {"L2Bw", "memory.l2", "GB/s", Roof::memory, "L2"},
+    {"L1Bw", "memory.l1", "GB/s", Roof::memory, "L1"},
+    {"LDSBw", "memory.lds", "GB/s", Roof::memory, "LDS"},
+    {"FP16Flops", "compute.fp16", "GFLOP/s", Roof::vector, "f16"},
+    {"FP32Flops", "compute.fp32", "GFLOP/s", Roof::vector, "f32"},
+    {"FP64Flops", "compute.fp64", "GFLOP/s", Roof::vector, "f64"},
+    {"I8Ops", "compute.int8", "GOP/s", Roof::vector, "i8"},
+    {"I32Ops", "compute.int32", "GOP/s", Roof::vector, "i32"},
+    {"I64Ops", "compute.int64", "GOP/s", Roof::vector, "i64"},
+    {"MFMAF4Flops", "mfma.f4", "GFLOP/s", Roof::matrix, "f4"},
+    {"MFMAF6Flops", "mfma.f6", "GFLOP/s", Roof::matrix, "f6"},
+    {"MFMAF8Flops", "mfma.f8", "GFLOP/s", Roof::matrix, "f8"},
+    {"MFMAF16Flops", "mfma.f16", "GFLOP/s", Roof::matrix, "f16"},
+    {"MFMABF16Flops", "mfma.bf16", "GFLOP/s", Roof::matrix, "bf16"},
+    {"MFMAF32Flops", "mfma.f32", "GFLOP/s", Roof::matrix, "f32"},
+    {"MFMAF64Flops", "mfma.f64", "GFLOP/s", Roof::matrix, "f64"},
+    {"MFMAI8Ops", "mfma.i8", "GOP/s", Roof::matrix, "i8"},
+}};
+
+}  // namespace roofbench

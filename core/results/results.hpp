@@ -1,0 +1,102 @@
+// What a run found: the content of results.json. docs/results.md describes each field.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "util/text.hpp"
+#include "util/value.hpp"
+
+namespace roofbench {
+
+constexpr int kSchema = 1;
+
+/// A number that may be unknown: null in JSON, never a guess.
+using Figure = std::optional<double>;
+
+enum class Status { failed, ok, skipped };
+enum class Better { higher, lower };
+
+/// The part a result plays in a roofline.
+enum class Roof { none, memory, vector, matrix, sparse };
+
+/// Noise may lift a figure this far over its limit; anything more is flagged.
+constexpr double kLimitTolerance = 1.03;
+
+/// One case: a benchmark with one set of parameters, on one device.
+struct Result {
+  std::string name;
+  std::optional<int> method;  ///< unknown for a figure read from a CSV
+  Status status = Status::failed;
+  std::string reason;
+  Values params;  ///< the settings as they were used
+  Strings swept;  ///< the keys of `params` that tell this case from others of its name
+
+  std::string unit;
+  Better better = Better::higher;
+  Roof roof = Roof::none;
+  std::string label;  ///< a memory roof's level ("HBM"), else the datatype ("f16"); may be empty
+  std::string csv_column;
+  bool clock_bound = false;  ///< scales with the core clock, so it is also judged per clock
+
+  Figure work, seconds;  ///< of one sample
+  Figure value;          ///< the median. A failed check keeps its figure here: test `status` first.
+  Figure mean, low, high;
+  Figure clock_mhz;  ///< read inside the kernel
+  Figure per_clock;  ///< work per clock and compute unit; for a latency, cycles
+  Figure peak, peak_at_clock;
+  std::string peak_formula;
+  Figure intensity;     ///< operations per byte, for a result that is a point under the roofs
+  Figure cold_seconds;  ///< the first call, on the host's clock; not among the samples
+  Figure power_watts, temperature_celsius;
+  Strings throttle_reasons;
+  Strings notes;   ///< remarks for the reader: unstable, above the limit, not the fastest form
+  Values details;  ///< further facts from the plugin, such as working_set_bytes or library
+
+  /// In the order taken. Each other series is as long as `samples`, or empty when none of it is known.
+  std::vector<double> samples;
+  std::vector<double> sample_times;  ///< seconds since the first sample began
+  std::vector<Figure> sample_clocks_mhz, sample_watts;
+  std::vector<int> throttled_samples;  ///< indices into `samples`
+
+  /// The name with the swept parameters, as "memory.l1 data=zeros": what identifies a result.
+  std::string id() const;
+  bool measured() const { return status == Status::ok && value.has_value(); }
+};
+
+/// What a plugin concluded from a whole sweep, such as the size of a cache.
+struct Finding {
+  std::string benchmark;
+  std::string text;
+  std::string label;
+  Figure at;  ///< where on the swept axis, if anywhere
+  bool warning = false;
+};
+
+struct DeviceResults {
+  std::string id;  ///< "cuda:0"; from a CSV, the bare index
+  std::string uuid, pci_address, name, arch;
+  std::optional<int> compute_units;
+  std::string partition;
+  Figure rated_clock_mhz;
+  Values versions;  ///< driver, runtime, compiler
+  Values facts;     ///< what the driver reported
+  Values table;     ///< the resolved architecture table, by dotted key
+  Strings notes;    ///< such as another process using the device
+  std::vector<Result> results;
+  std::vector<Finding> findings;
+};
+
+struct Run {
+  int schema = kSchema;
+  std::string host, started;
+  bool complete = false;
+  Values versions;  ///< roofbench and, as "plugin.NAME", each plugin
+  Values config;    ///< the resolved config, by dotted key
+  std::vector<DeviceResults> devices;
+};
+
+std::string_view to_text(Status status);
+
+}  // namespace roofbench

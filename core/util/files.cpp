@@ -1,0 +1,61 @@
+#include "util/files.hpp"
+
+#include <fcntl.h>
+
+#include <array>
+#include <cstring>
+
+#include "util/descriptor.hpp"
+#include "util/error.hpp"
+
+namespace roofbench {
+
+std::string read_file(const Path& file, std::uint64_t limit) {
+  const Descriptor input(open(file.c_str(), O_RDONLY | O_CLOEXEC));
+  const auto unreadable = [&] {
+    return InputError("{}: cannot be read: {}", file.string(), strerror(errno));
+  };
+  const auto too_long = [&] {
+    return InputError("{}: is larger than the limit of {} MiB for such a file", file.string(), limit / kMiB);
+  };
+  if (!input.is_open()) throw unreadable();
+  std::string content;
+  if (std::filesystem::is_regular_file(file)) {
+    if (std::filesystem::file_size(file) > limit) throw too_long();
+    content.reserve(std::filesystem::file_size(file));
+  }
+  std::array<char, 65536> block{};
+  while (const ssize_t count = read(input.get(), block.data(), block.size())) {
+    if (count < 0) throw unreadable();
+    content.append(block.data(), static_cast<std::size_t>(count));
+    if (content.size() > limit) throw too_long();
+  }
+  return content;
+}
+
+void write_atomically(const Path& file, std::string_view content) {
+  const Path partial = file.parent_path() / formatted(".{}.{}.partial", file.filename().string(), getpid());
+  const Descriptor output(open(partial.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+  if (output.is_open() && output.write_all(content) && fsync(output.get()) == 0 &&
+      rename(partial.c_str(), file.c_str()) == 0) {
+    return;
+  }
+  const std::string cause = strerror(errno);
+  unlink(partial.c_str());
+  throw Error("{}: cannot be written: {}", file.string(), cause);
+}
+
+TemporaryFolder::TemporaryFolder() {
+  std::string name = std::filesystem::temp_directory_path() / "roofbench-XXXXXX";
+  if (!mkdtemp(name.data())) {
+    throw Error("cannot create {}: {}; set TMPDIR to a writable folder", name, strerror(errno));
+  }
+  path_ = name;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
+}
+
+}  // namespace roofbench

@@ -1,0 +1,24 @@
+include(GoogleTest)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC .)
+target_compile_definitions(test_support PRIVATE
+  ROOFBENCH_SOURCE_DIR="${PROJECT_SOURCE_DIR}" ROOFBENCH_BUILD_DIR="${PROJECT_BINARY_DIR}")
+target_compile_options(test_support PUBLIC -O0) # tests wait for the compiler, not for themselves
+target_link_libraries(test_support PUBLIC roofbench_core GTest::gmock GTest::gtest_main)
+
+# Each folder's *_test.cpp files make one program. A folder's own CMakeLists.txt adds its fixtures.
+file(GLOB test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
+list(TRANSFORM test_sources REPLACE "/.*" "" OUTPUT_VARIABLE folders)
+list(REMOVE_DUPLICATES folders)
+foreach(folder IN LISTS folders)
+  set(sources ${test_sources})
+  list(FILTER sources INCLUDE REGEX "^${folder}/")
+  add_executable(${folder}_tests ${sources})
+  target_link_libraries(${folder}_tests PRIVATE test_support)
+  gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()
