@@ -1,5 +1,6 @@
 #include "results/json.hpp"
 
+#include "results/fields.hpp"
 #include "util/json.hpp"
 
 namespace roofbench {
@@ -12,79 +13,6 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Roof, {{Roof::none, nullptr},
                                     {Roof::matrix, "matrix"},
                                     {Roof::sparse, "sparse"}})
 // NOLINTEND(performance-*)
-
-void fields(Result& result, auto field) {
-  field("name", result.name);
-  field("method", result.method);
-  field("status", result.status);
-  field("reason", result.reason);
-  field("params", result.params);
-  field("swept", result.swept);
-  field("unit", result.unit);
-  field("better", result.better);
-  field("roof", result.roof);
-  field("label", result.label);
-  field("csv_column", result.csv_column);
-  field("clock_bound", result.clock_bound);
-  field("work", result.work);
-  field("seconds", result.seconds);
-  field("value", result.value);
-  field("mean", result.mean);
-  field("low", result.low);
-  field("high", result.high);
-  field("clock_mhz", result.clock_mhz);
-  field("per_clock", result.per_clock);
-  field("peak", result.peak);
-  field("peak_at_clock", result.peak_at_clock);
-  field("peak_formula", result.peak_formula);
-  field("intensity", result.intensity);
-  field("cold_seconds", result.cold_seconds);
-  field("power_watts", result.power_watts);
-  field("temperature_celsius", result.temperature_celsius);
-  field("throttle_reasons", result.throttle_reasons);
-  field("notes", result.notes);
-  field("details", result.details);
-  field("samples", result.samples);
-  field("sample_times", result.sample_times);
-  field("sample_clocks_mhz", result.sample_clocks_mhz);
-  field("sample_watts", result.sample_watts);
-  field("throttled_samples", result.throttled_samples);
-}
-
-void fields(Finding& finding, auto field) {
-  field("benchmark", finding.benchmark);
-  field("text", finding.text);
-  field("label", finding.label);
-  field("at", finding.at);
-  field("warning", finding.warning);
-}
-
-void fields(DeviceResults& device, auto field) {
-  field("id", device.id);
-  field("uuid", device.uuid);
-  field("pci_address", device.pci_address);
-  field("name", device.name);
-  field("arch", device.arch);
-  field("compute_units", device.compute_units);
-  field("partition", device.partition);
-  field("rated_clock_mhz", device.rated_clock_mhz);
-  field("versions", device.versions);
-  field("facts", device.facts);
-  field("table", device.table);
-  field("notes", device.notes);
-  field("results", device.results);
-  field("findings", device.findings);
-}
-
-void fields(Run& run, auto field) {
-  field("schema", run.schema);
-  field("host", run.host);
-  field("started", run.started);
-  field("complete", run.complete);
-  field("versions", run.versions);
-  field("config", run.config);
-  field("devices", run.devices);
-}
 
 void to_json(Json& json, Status status) { json = to_text(status); }
 void to_json(Json& json, const Result& result) { to_json<>(json, result); }

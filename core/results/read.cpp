@@ -1,0 +1,152 @@
+#include "results/read.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <fstream>
+#include <set>
+#include <sstream>
+
+#include "results/read_formats.hpp"
+#include "results/reference_columns.hpp"
+#include "util/error.hpp"
+
+namespace roofbench {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::uint64_t kStreamedLimit = 8192 * kMiB;
+constexpr std::uint64_t kInMemoryLimit = 64 * kMiB;
+
+std::vector<Path> files_under(const Path& folder) {
+  std::vector<Path> files;
+  try {
+    for (const auto& entry : fs::recursive_directory_iterator(folder)) {
+      const std::string name = entry.path().filename();
+      const bool named = glob_matches("results*.json", name) || glob_matches("roofline*.csv", name);
+      if (named && !entry.is_directory()) files.push_back(entry.path());
+    }
+  } catch (const fs::filesystem_error& error) {
+    throw InputError("{}: cannot be searched: {}", folder.string(), error.what());
+  }
+  if (files.empty()) throw InputError("{}: holds no results.json or roofline.csv", folder.string());
+  std::ranges::sort(files);
+  return files;
+}
+
+/// One name for a file, however it was reached.
+Path identity(const Path& file) {
+  std::error_code failure;
+  const Path resolved = fs::weakly_canonical(file, failure);
+  return failure ? file : resolved;
+}
+
+/// Each file once, the CSVs last: by then it is known which of them a JSON file stands for.
+std::vector<Path> files_of(const std::vector<Path>& inputs) {
+  std::vector<Path> files;
+  std::set<Path> seen;
+  for (const Path& input : inputs) {
+    std::error_code ignored;  // reading it will name the cause
+    for (const Path& file : fs::is_directory(input, ignored) ? files_under(input) : std::vector{input}) {
+      if (seen.insert(identity(file)).second) files.push_back(file);
+    }
+  }
+  std::ranges::stable_partition(files, [](const Path& file) { return !glob_matches("*.csv", file); });
+  return files;
+}
+
+Run read_one(const Path& file, const DeviceVisitor& visit) {
+  std::error_code ignored;
+  const bool regular = fs::is_regular_file(file, ignored);
+  std::ifstream on_disk;
+  std::istringstream piped;
+  if (regular) {
+    on_disk.open(file, std::ios::binary);
+    if (!on_disk) throw InputError("{}: cannot be read: {}", file.string(), strerror(errno));
+    if (fs::file_size(file) > kStreamedLimit) {
+      throw InputError("{}: is larger than the limit of {} MiB", file.string(), kStreamedLimit / kMiB);
+    }
+  } else {
+    piped.str(read_file(file, kInMemoryLimit));
+  }
+  std::istream& input = regular ? static_cast<std::istream&>(on_disk) : piped;
+
+  int first = 0;
+  do {
+    first = input.get();
+  } while (first > 0 && std::strchr(" \t\r\n\xEF\xBB\xBF", first));
+  if (first == EOF) throw InputError("{}: is empty", file.string());
+  input.seekg(0);
+  if (first == '{' || glob_matches("*.json", file)) return read_json_results(file, input, visit);
+  return read_csv_results(file, regular ? read_file(file, kInMemoryLimit) : piped.str(), visit);
+}
+
+/// Where a file does not say what was swept, it is the parameters in which results of one name differ.
+/// Those that calibration chooses count only if nothing else tells the results apart.
+void infer_sweep(const std::vector<Result*>& points) {
+  std::set<std::string> differing;
+  for (const Result* point : points) {
+    for (const auto& [key, value] : point->params) {
+      if (text_at(points.front()->params, key) != to_text(value)) differing.insert(key);
+    }
+  }
+  const auto distinct_with = [&](const std::set<std::string>& keys) {
+    std::set<std::string> ids;
+    for (Result* point : points) {
+      point->swept.assign(keys.begin(), keys.end());
+      ids.insert(point->id());
+    }
+    return ids.size();
+  };
+  const std::size_t distinct = distinct_with(differing);
+  for (const char* calibrated : {"experiments", "iterations"}) {
+    if (differing.erase(calibrated) != 0 && distinct_with(differing) < distinct) differing.insert(calibrated);
+  }
+  distinct_with(differing);
+}
+
+/// Fills in what a file with only the required fields leaves out.
+void complete(DeviceResults& device) {
+  std::map<std::string_view, std::vector<Result*>> unswept;
+  for (Result& result : device.results) {
+    if (result.swept.empty()) unswept[result.name].push_back(&result);
+    const auto known = std::ranges::find(kReferenceColumns, result.name, &ReferenceColumn::benchmark);
+    if (known == kReferenceColumns.end()) continue;
+    if (result.roof == Roof::none) result.roof = known->roof;
+    if (result.label.empty()) result.label = known->label;
+    if (result.csv_column.empty()) result.csv_column = known->column;
+  }
+  for (const auto& [name, points] : unswept) {
+    if (points.size() > 1) infer_sweep(points);
+  }
+}
+
+}  // namespace
+
+void read_results(const std::vector<Path>& inputs, const DeviceVisitor& visit,
+                  const std::function<void(const Path&, const Run&)>& visit_empty) {
+  std::set<Path> superseded;
+  bool any_device = false;
+  const std::vector<Path> files = files_of(inputs);
+  for (const Path& file : files) {
+    if (superseded.contains(identity(file))) continue;
+    std::set<std::string> backends;
+    const Run header = read_one(file, [&](const Path&, const Run& run, DeviceResults&& device) {
+      backends.insert(device.id.substr(0, device.id.find(':')));
+      complete(device);
+      visit(file, run, std::move(device));
+    });
+    any_device |= !backends.empty();
+    if (backends.empty() && visit_empty) visit_empty(file, header);
+
+    if (!glob_matches("results*.json", file.filename())) continue;
+    const std::string twin = "roofline" + file.stem().string().substr(std::strlen("results"));
+    superseded.insert(identity(file.parent_path() / (twin + ".csv")));
+    for (const std::string& backend : backends) {
+      superseded.insert(identity(file.parent_path() / formatted("{}-{}.csv", twin, backend)));
+    }
+  }
+  if (!any_device) throw InputError("{}: holds no device", files.empty() ? "the input" : files[0].string());
+}
+
+}  // namespace roofbench

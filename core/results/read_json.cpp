@@ -1,0 +1,142 @@
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "results/read_formats.hpp"
+#include "results/read_slots.hpp"
+
+namespace roofbench {
+namespace {
+
+using slots::Slot;
+using slots::Token;
+
+constexpr std::size_t kNestingLimit = 32;
+
+/// Members may come in any order, so the header has a pass of its own. In a file as roofbench writes it,
+/// that pass ends where the devices begin.
+enum class Pass { header, devices };
+
+/// A handler for nlohmann's SAX parser.
+class Reader {
+ public:
+  Reader(const Path& file, const DeviceVisitor& visit) : file_(file), visit_(visit) {
+    fields(header_, [&](const char* name, auto&) { unseen_.insert(name); });
+  }
+
+  Run read(std::istream& input) {
+    nlohmann::json::sax_parse(input, this);
+    for (const char* required : {"schema", "devices"}) {
+      if (unseen_.contains(required)) throw foreign(formatted("it has no '{}'", required));
+    }
+    pass_ = Pass::devices;
+    open_.clear();
+    input.clear();
+    nlohmann::json::sax_parse(input.seekg(0), this);
+    return header_;
+  }
+
+  bool null() { return add({Token::null}); }
+  bool boolean(bool flag) { return add({Token::flag, flag ? 1.0 : 0.0}); }
+  bool number_integer(std::int64_t number) { return add({Token::number, static_cast<double>(number)}); }
+  bool number_unsigned(std::uint64_t number) { return add({Token::number, static_cast<double>(number)}); }
+  bool number_float(double number, const std::string&) { return add({Token::number, number}); }
+  bool string(const std::string& text) { return add({Token::text, 0, text}); }
+  static bool binary(const nlohmann::json::binary_t&) { return false; }
+  bool start_object(std::size_t) { return add({Token::object}); }
+  bool start_array(std::size_t) { return add({Token::array}); }
+
+  bool key(const std::string& name) {
+    open_.back().key = name;
+    if (open_.size() > 1 || pass_ == Pass::devices) return true;
+    unseen_.erase(name);
+    return name != "devices" || !unseen_.empty();
+  }
+
+  bool end_array() {
+    open_.pop_back();
+    return true;
+  }
+
+  bool end_object() {
+    open_.pop_back();
+    if (open_.size() == 2 && !body_.devices.empty()) {
+      DeviceResults& device = body_.devices.back();
+      if (device.id.empty()) throw foreign(formatted("{} has no 'id'", place()));
+      for (const Result& result : device.results) {
+        if (result.name.empty()) throw foreign(formatted("a result of {} has no 'name'", place()));
+      }
+      visit_(file_, header_, std::move(device));
+      body_.devices.clear();
+    }
+    return true;
+  }
+
+  bool parse_error(std::size_t, const std::string&, const std::exception& error) const {
+    const std::string_view what = error.what();
+    const std::string_view cause = what.substr(what.find(']') + 2, 200);
+    throw InputError("{}: is truncated, or is not JSON in UTF-8: {}", file_.string(), cause);
+  }
+
+ private:
+  /// An object or a list that is being filled.
+  struct Open {
+    Slot slot;
+    bool is_list;
+    std::string key;
+    std::size_t count = 0;
+  };
+
+  Slot next_slot(const Token& token) {
+    if (open_.empty()) return slots::slot_for(pass_ == Pass::header ? header_ : body_);
+    Open& parent = open_.back();
+    ++parent.count;
+    const bool other_pass = open_.size() == 1 && (parent.key == "devices") != (pass_ == Pass::devices);
+    if (other_pass || !parent.slot.target) return {};
+    return parent.slot.child(parent.slot.target, parent.key, token);
+  }
+
+  bool add(const Token& token) {
+    const Slot slot = next_slot(token);
+    try {
+      if (slot.target) slot.store(slot.target, token);
+    } catch (const Error& error) {
+      throw foreign(formatted("at {}: {}", place(), error.what()));
+    }
+    if (header_.schema > kSchema) {
+      throw InputError("{}: has schema {}, and this roofbench reads up to {}; use a newer roofbench",
+                       file_.string(), header_.schema, kSchema);
+    }
+    if (token.kind == Token::object || token.kind == Token::array) {
+      if (open_.size() == kNestingLimit) throw foreign(formatted("it nests over {} levels", kNestingLimit));
+      open_.push_back({slot, token.kind == Token::array});
+    }
+    return true;
+  }
+
+  std::string place() const {
+    std::string text;
+    for (const Open& open : open_) {
+      text += open.is_list ? formatted("[{}]", open.count - 1) : formatted(".{:.40}", open.key);
+    }
+    return text.empty() ? "the top" : text.substr(1);
+  }
+
+  InputError foreign(std::string_view cause) const {
+    return InputError("{}: is not a roofbench results file: {}", file_.string(), cause);
+  }
+
+  const Path& file_;
+  const DeviceVisitor& visit_;
+  Pass pass_ = Pass::header;
+  Run header_, body_;
+  std::set<std::string> unseen_;
+  std::vector<Open> open_;
+};
+
+}  // namespace
+
+Run read_json_results(const Path& file, std::istream& input, const DeviceVisitor& visit) {
+  return Reader(file, visit).read(input);
+}
+
+}  // namespace roofbench
