@@ -11,4 +11,17 @@ namespace roofbench {
 
 enum ExitStatus : int { kExitOk = 0, kExitFailed = 1, kExitBadInput = 2, kExitSignal = 128 };
 
+struct CheckOptions {
+  std::vector<Path> results;
+  std::optional<Path> limits;
+  bool json = false;
+};
+int check_command(const CheckOptions& options);
+
+struct CompareOptions {
+  Path before, after;
+  bool json = false;
+};
+int compare_command(const CompareOptions& options);
+
 }  // namespace roofbench

@@ -20,12 +20,30 @@ std::pair<CLI::App*, Options*> subcommand(CLI::App& app, Command& chosen, const 
   return {command, options.get()};
 }
 
+void declare_check(CLI::App& app, Command& chosen) {
+  const auto [command, options] =
+      subcommand(app, chosen, "check", "Pass or fail each device, with the reason", check_command);
+  command->add_option("RESULTS", options->results, "results.json, roofline.csv or folders")->required();
+  command->add_option("--limits", options->limits, "Hold figures to these limits")->type_name("FILE.toml");
+  command->add_flag("--json", options->json, "Print JSON");
+}
+
+void declare_compare(CLI::App& app, Command& chosen) {
+  const auto [command, options] =
+      subcommand(app, chosen, "compare", "Show what changed between two runs", compare_command);
+  command->add_option("OLD", options->before, "results.json, roofline.csv or a folder")->required();
+  command->add_option("NEW", options->after, "The same, for the later run")->required();
+  command->add_flag("--json", options->json, "Print JSON");
+}
+
 int dispatch(int argc, char** argv) {
   CLI::App app("roofbench measures what a GPU can really do, proves each number, and explains it.",
                "roofbench");
   app.set_version_flag("--version", "roofbench " ROOFBENCH_VERSION);
   app.require_subcommand(1);
   Command chosen;
+  declare_check(app, chosen);
+  declare_compare(app, chosen);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

@@ -1,0 +1,50 @@
+#include "verdict/check.hpp"
+
+#include <set>
+
+#include "results/read.hpp"
+#include "util/console.hpp"
+#include "verdict/inspect.hpp"
+#include "verdict/peers.hpp"
+
+namespace roofbench {
+namespace {
+
+/// Equal for like devices. A CSV names no model, so its set of columns stands in for one.
+std::string model_of(const Origin& origin, const DeviceResults& device) {
+  if (!origin.from_csv()) {
+    return formatted("{}\n{}\n{}\n{}", device.name, device.arch, device.compute_units.value_or(0),
+                     device.partition);
+  }
+  std::set<std::string> columns;
+  for (const Result& result : device.results) columns.insert(lowercase(result.csv_column));
+  return joined({columns.begin(), columns.end()});
+}
+
+}  // namespace
+
+std::vector<DeviceVerdict> check_devices(const std::vector<Path>& inputs,
+                                         const std::optional<Limits>& limits) {
+  std::vector<DeviceVerdict> verdicts;
+  std::map<std::string, Peers> models;
+  std::set<Path> csv_files;
+  const auto add_device = [&](const Path& file, const Run& run, const DeviceResults& device) {
+    DeviceVerdict verdict{Origin::of(file, run, device)};
+    inspect_results(run, device, verdict);
+    if (limits) apply_limits(*limits, device, verdict);
+    if (verdict.origin.from_csv()) csv_files.insert(file);
+    models[model_of(verdict.origin, device)].add(verdicts.size(), verdict.origin, device);
+    verdicts.push_back(std::move(verdict));
+  };
+  const auto add_empty_run = [&](const Path& file, const Run& run) {
+    verdicts.push_back({Origin::of(file, run, {}), {{FaultKind::missing, "", "the run holds no device"}}});
+  };
+  read_results(inputs, add_device, add_empty_run);
+  if (csv_files.size() > 1) {
+    warn("a CSV names no model, so files with the same columns count as one model; check models apart");
+  }
+  for (const auto& [model, peers] : models) peers.judge(verdicts);
+  return verdicts;
+}
+
+}  // namespace roofbench

@@ -1,0 +1,124 @@
+#include "verdict/limits.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "util/toml.hpp"
+
+namespace roofbench {
+namespace {
+
+constexpr std::array<std::pair<std::string_view, std::optional<Bound> Limit::*>, 4> kBounds{{
+    {"min", &Limit::min},
+    {"max", &Limit::max},
+    {"min_share", &Limit::min_share},
+    {"min_share_at_clock", &Limit::min_share_at_clock},
+}};
+
+/// From the weakest to the strongest.
+constexpr std::array<std::pair<std::string_view, std::string DeviceResults::*>, 4> kSections{{
+    {"benchmark", nullptr},
+    {"arch", &DeviceResults::arch},
+    {"model", &DeviceResults::name},
+    {"partition", &DeviceResults::partition},
+}};
+
+Strings keys_of(const auto& table, Strings keys = {}) {
+  for (const auto& row : table) keys.emplace_back(row.first);
+  return keys;
+}
+
+void set_key(Limit& limit, const TomlNode& node) {
+  if (node.key == "required") {
+    const bool* flag = std::get_if<bool>(&node.value);
+    if (!flag) throw node.error("'required' must be true or false, without quotes");
+    limit.required = *flag;
+    return;
+  }
+  for (const auto& [key, member] : kBounds) {
+    if (key != node.key) continue;
+    if (node.number() < 0) throw node.error(formatted("'{}' must not be negative", key));
+    if (key.starts_with("min_share") && node.number() > 1) {
+      throw node.error(formatted("'{}' is a fraction from 0 to 1: write 85% as 0.85", key));
+    }
+    limit.*member = Bound{node.number(), node.place};
+    return;
+  }
+  throw node.unknown_key(keys_of(kBounds, {"required"}));
+}
+
+/// An unquoted name such as memory.hbm arrives as nested tables.
+void collect_rules(const TomlNode& table, const std::string& name, std::vector<Limits::Rule>& rules) {
+  Limits::Rule rule{name};
+  for (const TomlNode& member : table.members()) {
+    if (member.kind == TomlNode::Kind::table) {
+      collect_rules(member, name.empty() ? member.key : name + "." + member.key, rules);
+    } else if (name.empty()) {
+      throw member.error(
+          formatted("'{}' needs a benchmark: end the table's name in a benchmark's name, "
+                    "or in \"*\" for all",
+                    member.key));
+    } else {
+      set_key(rule.limit, member);
+    }
+  }
+  const Limit& limit = rule.limit;
+  if (limit.min && limit.max && limit.min->value > limit.max->value) {
+    throw InputError("{}: 'min' is above 'max', so nothing could pass", limit.min->place);
+  }
+  if (limit.bounded() || limit.required) rules.push_back(std::move(rule));
+}
+
+std::vector<Limits::Rule> rules_of(const TomlNode& table) {
+  std::vector<Limits::Rule> rules;
+  collect_rules(table, "", rules);
+  std::ranges::stable_partition(rules, &Limits::Rule::is_glob);
+  return rules;
+}
+
+}  // namespace
+
+Limits::Limits(const Path& file) {
+  const TomlNode root = read_toml(file);
+  const Strings known = keys_of(kSections);
+  for (const TomlNode& node : root.members()) {
+    if (std::ranges::count(known, node.key) == 0) throw node.unknown_key(known);
+  }
+  for (const auto& [key, property] : kSections) {
+    const TomlNode* node = root.find(key);
+    if (node && !property) {
+      sections_.push_back({property, "", rules_of(*node)});
+    } else if (node) {
+      for (const TomlNode& devices : node->members()) {
+        sections_.push_back({property, devices.key, rules_of(devices)});
+      }
+    }
+  }
+  if (std::ranges::all_of(sections_, [](const Section& section) { return section.rules.empty(); })) {
+    throw InputError("{}: sets no limit; add a table such as [benchmark.\"*\"] with min_share = 0.8",
+                     file.string());
+  }
+}
+
+Limits::Rules Limits::rules_for(const DeviceResults& device) const {
+  Rules rules;
+  for (const Section& section : sections_) {
+    if (section.property && !glob_matches(section.glob, device.*section.property)) continue;
+    for (const Rule& rule : section.rules) rules.push_back(&rule);
+  }
+  return rules;
+}
+
+Limit limit_for(const Limits::Rules& rules, const std::string& benchmark) {
+  Limit merged;
+  for (const Limits::Rule* rule : rules) {
+    if (!glob_matches(rule->benchmark, benchmark)) continue;
+    for (const auto& [key, member] : kBounds) {
+      if (rule->limit.*member) merged.*member = rule->limit.*member;
+    }
+    if (rule->limit.required) merged.required = rule->limit.required;
+  }
+  return merged;
+}
+
+}  // namespace roofbench

@@ -1,0 +1,141 @@
+#include "verdict/check.hpp"
+
+#include "verdict/check_workspace.hpp"
+
+namespace roofbench::test {
+namespace {
+
+class Check : public CheckWorkspace {
+ protected:
+  Run node = constructed_run(0, 4);
+
+  Result& result(int device, std::string_view name) { return result_named(node.devices.at(device), name); }
+  Strings faults() const { return reasons({save("results.json", node)}); }
+  std::string text() const { return roofbench({"check", save("results.json", node)}).out; }
+};
+
+TEST_F(Check, HealthyNodesPassWhateverTheirMatrixClocks) {
+  for (unsigned seed = 0; seed < 12; ++seed) {
+    const Path file = save("results.json", constructed_run(0, 1 + static_cast<int>(seed % 4), seed));
+    for (const DeviceVerdict& verdict : check_devices({file}, {})) EXPECT_TRUE(verdict.passed()) << seed;
+  }
+  EXPECT_THAT(text(), HasSubstr("PASS  node0 cuda:3 (Constructed GPU)\n4 passed, 0 failed"));
+}
+
+TEST_F(Check, AFailedVerificationFailsItsDeviceAloneAndIsNoRoof) {
+  result(1, "mfma.f16").status = Status::failed;
+  result(1, "mfma.f16").reason = "wrong sum";
+  scale(result(1, "mfma.f16"), 50);
+  result(2, "memory.l1").value = 0;
+  EXPECT_THAT(faults(), ElementsAre("cuda:1 failed mfma.f16", "cuda:2 failed memory.l1"));
+  EXPECT_THAT(text(), HasSubstr("wrong sum"));
+}
+
+TEST_F(Check, IncompleteAndEmptyRunsFail) {
+  node.complete = false;
+  node.devices.resize(1);
+  EXPECT_THAT(faults(), ElementsAre("cuda:0 incomplete"));
+  node.complete = true;
+  node.devices[0].results.clear();
+  EXPECT_THAT(faults(), ElementsAre("cuda:0 missing"));
+  EXPECT_THAT(reasons({save("a.json", constructed_run()), save("b.json", constructed_run(1, 0))}),
+              ElementsAre(" missing"));
+}
+
+TEST_F(Check, ASkipIsAFaultOnlyWhereLikeDevicesHaveTheRoof) {
+  for (int device = 0; device < 4; ++device) result(device, "mfma.f4").status = Status::skipped;
+  node.devices[3].results.push_back({.name = "only.here", .status = Status::ok, .value = 1});
+  EXPECT_THAT(faults(), IsEmpty());
+  result(0, "mfma.f8").status = Status::skipped;
+  node.devices[1].results.pop_back();
+  EXPECT_THAT(faults(), ElementsAre("cuda:0 missing mfma.f8", "cuda:1 missing mfma.xf32"));
+}
+
+TEST_F(Check, AFigureAboveItsLimitIsFlaggedWithTheFormula) {
+  Result& fp64 = result(0, "compute.fp64");
+  fp64.value = *fp64.peak_at_clock * 1.025;
+  EXPECT_THAT(faults(), IsEmpty());
+  fp64.value = *fp64.peak_at_clock * 81 / 61;
+  EXPECT_THAT(faults(), ElementsAre("cuda:0 impossible compute.fp64"));
+  EXPECT_THAT(text(), HasSubstr("132 CUs x rate x clock"));
+  fp64.details["above_limit_cause"] = "dual issue";
+  EXPECT_THAT(faults(), IsEmpty());
+  EXPECT_THAT(text(), HasSubstr("known cause: dual issue"));
+  fp64.value = *fp64.peak_at_clock * 5;
+  EXPECT_THAT(faults(), ElementsAre("cuda:0 impossible compute.fp64"));
+}
+
+TEST_F(Check, TellsALowClockFromSlownessAtTheClock) {
+  scale_clock(result(0, "compute.fp32"), 0.9);
+  scale(result(1, "mfma.f16"), 0.95);
+  scale_clock(result(2, "mfma.f8"), 0.6);
+  scale(result(3, "memory.hbm"), 0.95);
+  EXPECT_THAT(faults(),
+              ElementsAre("cuda:0 outlier compute.fp32 low_clock", "cuda:1 outlier mfma.f16 at_clock",
+                          "cuda:2 outlier mfma.f8 low_clock", "cuda:3 outlier memory.hbm"));
+  EXPECT_THAT(text(), ContainsRegex("slow because its clock is low.*slow at its clock"));
+}
+
+TEST_F(Check, ALongerLatencyIsTheSlowOne) {
+  for (int device = 0; device < 4; ++device) {
+    const double nanoseconds = std::array{100, 120, 100, 99}.at(device);
+    node.devices[device].results.push_back(
+        {.name = "memory.latency", .status = Status::ok, .better = Better::lower, .value = nanoseconds});
+  }
+  EXPECT_THAT(faults(), ElementsAre("cuda:1 outlier memory.latency"));
+}
+
+TEST_F(Check, OtherProductsPartitionsAndMethodsAreNotPeers) {
+  node = constructed_run(0, 7);
+  for (int device = 0; device < 4; ++device) scale(result(device, "memory.hbm"), 0.9);
+  node.devices[0].name = "Another product";
+  node.devices[1].partition = "CPX";
+  node.devices[2].compute_units = 114;
+  result(3, "memory.hbm").method = 2;
+  EXPECT_THAT(faults(), IsEmpty());
+}
+
+TEST_F(Check, ADeviceWithManyRunsCountsOnce) {
+  save("lab/first/results.json", node);
+  for (unsigned seed = 2; seed < 8; ++seed) {
+    Run again = constructed_run(0, 1, seed);
+    scale(result_named(again.devices[0], "memory.hbm"), 0.9);
+    save(formatted("lab/{}/results.json", seed), again);
+  }
+  EXPECT_EQ(reasons({"lab"}), Strings(6, "cuda:0 outlier memory.hbm"));
+}
+
+TEST_F(Check, ALossHiddenInEachResultsNoiseShowsInAll) {
+  node = constructed_run(0, 8);
+  for (int device = 0; device < 8; ++device) {
+    int turn = device;
+    for (Result& each : node.devices[device].results) {
+      scale(each, (0.92 + 0.014 * (turn++ % 8)) * (device == 5 ? 0.95 : 1));
+    }
+  }
+  EXPECT_THAT(faults(), ElementsAre("cuda:5 outlier"));
+}
+
+TEST_F(Check, JudgesTheRowsOfACsv) {
+  EXPECT_THAT(reasons({write("a.csv", kOldCsv)}), IsEmpty());
+  const std::string zero = replaced(kOldCsv, "5010.5,5005.5,5015.5", "0,0,0");
+  EXPECT_THAT(reasons({write("b.csv", replaced(zero, "1402.25,1401.5,1403.5", "1330,1329,1331"))}),
+              ElementsAre("1 missing memory.l2", "2 outlier memory.hbm"));
+}
+
+TEST_F(Check, FindsThePlantedDevicesOfAFleetAndNoOthers) {
+  for (const auto& [name, devices] : {std::pair{"fleet", 120}, {"fleet.json", 30}}) {
+    const std::set<std::string> planted = write_fleet(path(name), devices, 10);
+    const std::vector<DeviceVerdict> verdicts = check_devices({path(name)}, {});
+    std::set<std::string> found;
+    for (const DeviceVerdict& verdict : verdicts) {
+      if (!verdict.passed()) found.insert(verdict.origin.uuid);
+    }
+    EXPECT_EQ(verdicts.size(), devices);
+    EXPECT_EQ(found.size(), devices / 10);
+    EXPECT_EQ(found, planted);
+  }
+}
+
+}  // namespace
+}  // namespace roofbench::test

@@ -1,0 +1,174 @@
+#include "verdict/compare.hpp"
+
+#include <algorithm>
+
+#include "verdict/verdict_workspace.hpp"
+
+namespace roofbench::test {
+namespace {
+
+class Compare : public VerdictWorkspace {
+ protected:
+  Run before = constructed_run();
+  Run after = before;
+
+  Result& old(std::string_view name) { return result_named(before.devices[0], name); }
+  Result& now(std::string_view name) { return result_named(after.devices[0], name); }
+  Outcome compare() const {
+    return roofbench({"compare", save("old.json", before), save("new.json", after)});
+  }
+
+  /// Each "result verdict" of `compare --json` other than `same`, then the exit status.
+  Strings changes(const Path& first, const Path& second) const {
+    const Outcome outcome = roofbench({"compare", "--json", first, second});
+    const auto answer = nlohmann::json::parse(outcome.out);
+    Strings found;
+    for (const auto& device : answer.at("devices")) {
+      for (const auto& row : device.at("results")) {
+        if (row.at("verdict") != "same") found.push_back(joined({row.at("result"), row.at("verdict")}, " "));
+      }
+    }
+    found.push_back(formatted("exit {}", outcome.status));
+    return found;
+  }
+  Strings changes() const { return changes(save("old.json", before), save("new.json", after)); }
+};
+
+TEST_F(Compare, TenHealthyRunsShowNoChangeAndALossOfFivePercentAlwaysShows) {
+  std::vector<Path> runs;
+  for (unsigned seed = 0; seed < 10; ++seed) {
+    Run next = constructed_run(0, 1, seed);
+    runs.push_back(save(formatted("{}.json", seed), next));
+    for (Result& result : next.devices[0].results) scale(result, 0.95);
+    const Comparison lossy = compare_runs(runs[seed / 2], save("slow.json", next));
+    for (const Change& change : lossy.devices.at(0).changes) {
+      // Inconclusive where a higher clock more than made up for the loss.
+      EXPECT_TRUE(change.verdict == Verdict::slower || change.change > 0.03) << change.result;
+    }
+    for (const Path& earlier : runs) {
+      const Comparison healthy = compare_runs(earlier, runs.back());
+      EXPECT_EQ(healthy.count(Verdict::same) + healthy.count(Verdict::inconclusive), 23);
+      EXPECT_GE(healthy.count(Verdict::same), 14);
+    }
+  }
+}
+
+TEST_F(Compare, TooFewWorkgroupsAreCaughtAndNamedThoughTheClockRises) {
+  now("mfma.f16").params["workgroups"] = std::int64_t{66};
+  scale(now("mfma.f16"), 0.5);
+  scale_clock(now("mfma.f16"), 1.13);
+  EXPECT_THAT(changes(), ElementsAre("mfma.f16 slower", "exit 1"));
+  EXPECT_THAT(compare().out, HasSubstr("slower at its clock; workgroups 1056 -> 66; clock_mhz"));
+}
+
+TEST_F(Compare, AWanderingClockIsInconclusiveAndACollapsedOneIsARegression) {
+  scale_clock(now("mfma.f16"), 0.9);
+  scale(now("memory.hbm"), 1.06);
+  EXPECT_THAT(changes(), ElementsAre("memory.hbm faster", "mfma.f16 inconclusive", "exit 0"));
+  scale_clock(now("mfma.f16"), 0.8);
+  EXPECT_EQ(compare().status, 1);
+  EXPECT_THAT(compare().out, HasSubstr("because its clock is lower"));
+}
+
+TEST_F(Compare, NoisyOrSingleSamplesAreInconclusiveUnlessTheLossIsLarge) {
+  scale(now("memory.hbm"), 0.94);
+  int turn = 0;
+  for (double& sample : now("memory.hbm").samples) sample *= 0.8 + 0.1 * (turn++ % 5);
+  scale(now("memory.hbm_read"), 0.94);
+  now("memory.hbm_read").samples.resize(1);
+  EXPECT_THAT(changes(), ElementsAre("memory.hbm inconclusive", "memory.hbm_read inconclusive", "exit 0"));
+  scale(now("memory.hbm_read"), 0.5);
+  EXPECT_EQ(compare().status, 1);
+}
+
+TEST_F(Compare, ALongerLatencyIsSlower) {
+  old("memory.hbm").better = now("memory.hbm").better = Better::lower;
+  scale(now("memory.hbm"), 1.1);
+  EXPECT_THAT(changes(), ElementsAre("memory.hbm slower", "exit 1"));
+}
+
+TEST_F(Compare, DifferentMethodsAreNeverCompared) {
+  now("memory.hbm").method = 2;
+  scale(now("memory.hbm"), 0.5);
+  EXPECT_THAT(changes(), ElementsAre("memory.hbm inconclusive", "exit 0"));
+  EXPECT_THAT(compare().out, HasSubstr("not compared: the method changed; method 1 -> 2"));
+  after.devices[0].results.resize(1);
+  EXPECT_EQ(compare().status, 2);
+  EXPECT_THAT(compare().err,
+              HasSubstr("nothing is comparable: memory.hbm: not compared: the method changed"));
+}
+
+TEST_F(Compare, ListsWhatDiffers) {
+  after.devices[0].versions = {{"driver", "2.0"}, {"runtime", "1.0"}, {"compiler", "3.0"}};
+  after.config["defaults.experiments"] = std::int64_t{100};
+  now("mfma.f16").params["data"] = "zeros";
+  now("mfma.f8").params["iterations"] = std::int64_t{8100};
+  const std::string text = compare().out;
+  for (const char* line : {"driver 1.0 -> 2.0", "compiler 1.0 -> 3.0", "defaults.experiments none -> 100",
+                           "data random -> zeros"}) {
+    EXPECT_THAT(text, HasSubstr(line));
+  }
+  EXPECT_THAT(text, Not(ContainsRegex("runtime|iterations")));
+}
+
+TEST_F(Compare, ANewFailureIsARegressionAndASkipIsNot) {
+  now("mfma.f8").status = Status::skipped;
+  after.devices[0].results.pop_back();
+  EXPECT_THAT(changes(), ElementsAre("mfma.f8 inconclusive", "mfma.xf32 inconclusive", "exit 0"));
+  now("mfma.f8").status = Status::failed;
+  EXPECT_THAT(changes(), ElementsAre("mfma.f8 failed", "mfma.xf32 inconclusive", "exit 1"));
+}
+
+TEST_F(Compare, ALoneResultMeetsItsPointInASweep) {
+  now("memory.hbm").swept = {"data"};
+  Result zeros = now("memory.hbm");
+  zeros.params["data"] = "zeros";
+  scale(zeros, 0.5);
+  after.devices[0].results.insert(after.devices[0].results.begin(), zeros);
+  EXPECT_THAT(changes(), ElementsAre("memory.hbm data=zeros inconclusive", "exit 0"));
+}
+
+TEST_F(Compare, DevicesArePairedByUuidHoweverTheyAreNumbered) {
+  before = constructed_run(0, 2);
+  scale(old("memory.hbm"), 0.8);
+  after = before;
+  std::swap(after.devices[0].id, after.devices[1].id);
+  std::ranges::reverse(after.devices);
+  EXPECT_THAT(changes(), ElementsAre("exit 0"));
+  after.devices.pop_back();
+  EXPECT_THAT(compare().out, HasSubstr("node0 cuda:0 (Constructed GPU) is only in OLD"));
+}
+
+TEST_F(Compare, TheLatestRunOfADeviceStandsForIt) {
+  after.started = "2027-01-01T00:00:00Z";
+  save("lab/a/results.json", after);
+  after = before;
+  scale(now("memory.hbm"), 0.5);
+  save("lab/b/results.json", after);
+  EXPECT_THAT(changes(save("old.json", before), "lab"), ElementsAre("exit 0"));
+  EXPECT_THAT(roofbench({"compare", "old.json", "lab"}).out, HasSubstr("lab/b/results.json is left out"));
+}
+
+TEST_F(Compare, ReadsCsvAndSaysThatItsMethodIsUnknown) {
+  write("old.csv", kOldCsv);
+  write("saved.csv",
+        "\xEF\xBB\xBF" + replaced(replaced(replaced(kOldCsv, ",", ";"), ".", ","), "\n", "\r\n"));
+  EXPECT_THAT(changes("old.csv", "saved.csv"), ElementsAre("exit 0"));
+  std::string worse = replaced(kOldCsv, "1402.25,1401.5,1403.5", "1330,1329,1331");
+  worse = replaced(worse, "5010.5,5005.5,5015.5", "0,0,0");
+  worse = replaced(worse, "160000.5,159900.5,160100.5", "150000,149900,150100");
+  EXPECT_THAT(changes("old.csv", write("worse.csv", worse)),
+              ElementsAre("mfma.i8 inconclusive", "memory.l2 failed", "memory.hbm slower", "exit 1"));
+  EXPECT_THAT(roofbench({"compare", "old.csv", "saved.csv"}).out, HasSubstr("a CSV records no method"));
+}
+
+TEST_F(Compare, MatchesCsvAndJsonByColumn) {
+  before.devices[0].results = {old("memory.hbm"), old("compute.bf16")};
+  write("new.csv", formatted("device,HBMBw,HBMBwLow,HBMBwHigh,BF16Flops,BF16FlopsLow,BF16FlopsHigh\n"
+                             "0,{0},{0},{0},{1},{1},{1}\n",
+                             *old("memory.hbm").mean, *old("compute.bf16").mean / 2));
+  EXPECT_THAT(changes(save("old.json", before), "new.csv"), ElementsAre("compute.bf16 slower", "exit 1"));
+}
+
+}  // namespace
+}  // namespace roofbench::test

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "results/json.hpp"
+#include "support/fleet.hpp"
+#include "support/workspace.hpp"
+
+namespace roofbench::test {
+
+using ::testing::ElementsAre;
+using ::testing::IsEmpty;
+
+/// Constructed figures in an older layout of the reference's: fewer columns, two of them misspelt.
+constexpr std::string_view kOldCsv =
+    "device,HBMBw,HBMBwLow,hbmBwHigh,L2Bw,L2BwLow,L2BwHigh,MFMAI8Ops,MFMAFI8OpsLow,MFMAI8OpsHigh\n"
+    "0,1400.25,1399.5,1401.5,5000.5,4995.5,5005.5,160000.5,159900.5,160100.5\n"
+    "1,1401.25,1400.5,1402.5,5010.5,5005.5,5015.5,160200.5,160100.5,160300.5\n"
+    "2,1402.25,1401.5,1403.5,5020.5,5015.5,5025.5,160400.5,160300.5,160500.5\n";
+
+inline std::string replaced(std::string_view original, std::string_view from, std::string_view to) {
+  std::string text(original);
+  for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size()) {
+    text.replace(at, from.size(), to);
+  }
+  return text;
+}
+
+class VerdictWorkspace : public Workspace {
+ protected:
+  using Run = roofbench::Run;  // GoogleTest has a member of this name
+
+  Path save(const Path& name, const Run& constructed) const { return write(name, results_json(constructed)); }
+};
+
+}  // namespace roofbench::test
