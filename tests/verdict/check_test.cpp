@@ -108,6 +108,7 @@ TEST_F(Check, ADeviceWithManyRunsCountsOnce) {
 TEST_F(Check, ALossHiddenInEachResultsNoiseShowsInAll) {
   node = constructed_run(0, 8);
   for (int device = 0; device < 8; ++device) {
+    node.devices[device].results.resize(8);  // each device meets each level of noise once
     int turn = device;
     for (Result& each : node.devices[device].results) {
       scale(each, (0.92 + 0.014 * (turn++ % 8)) * (device == 5 ? 0.95 : 1));
