@@ -9,6 +9,7 @@ list(REMOVE_ITEM core_sources ${util_sources} ${CMAKE_CURRENT_SOURCE_DIR}/cli/ma
 add_library(roofbench_core STATIC ${core_sources})
 target_compile_definitions(roofbench_core PUBLIC ROOFBENCH_VERSION="${PROJECT_VERSION}")
 target_link_libraries(roofbench_core PUBLIC roofbench_util)
+include(report/embed.cmake)
 
 add_executable(roofbench cli/main.cpp)
 target_link_libraries(roofbench PRIVATE roofbench_core CLI11::CLI11)

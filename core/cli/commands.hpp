@@ -24,4 +24,11 @@ struct CompareOptions {
 };
 int compare_command(const CompareOptions& options);
 
+struct ReportOptions {
+  std::vector<Path> results;
+  std::optional<Path> points;
+  Path output = "report.html";
+};
+int report_command(const ReportOptions& options);
+
 }  // namespace roofbench

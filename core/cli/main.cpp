@@ -36,6 +36,15 @@ void declare_compare(CLI::App& app, Command& chosen) {
   command->add_flag("--json", options->json, "Print JSON");
 }
 
+void declare_report(CLI::App& app, Command& chosen) {
+  const auto [command, options] =
+      subcommand(app, chosen, "report", "Draw results as one HTML file that works offline", report_command);
+  command->add_option("RESULTS", options->results, "results.json, roofline.csv or folders")->required();
+  command->add_option("--points", options->points, "Your kernels: a CSV of name, flops, bytes, seconds")
+      ->type_name("FILE");
+  command->add_option("-o,--output", options->output, "Default: report.html")->type_name("FILE.html");
+}
+
 int dispatch(int argc, char** argv) {
   CLI::App app("roofbench measures what a GPU can really do, proves each number, and explains it.",
                "roofbench");
@@ -44,6 +53,7 @@ int dispatch(int argc, char** argv) {
   Command chosen;
   declare_check(app, chosen);
   declare_compare(app, chosen);
+  declare_report(app, chosen);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

@@ -1,13 +1,19 @@
 // The report: one HTML file that holds its data, its scripts and the plotting library.
 #pragma once
 
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "results/results.hpp"
+#include "util/files.hpp"
 
 namespace roofbench {
 
 /// The text of report.html.
 std::string report_html(const Run& run);
+
+/// The same for results on disk, with the user's kernels from `points`. Throws InputError.
+std::string report_html(const std::vector<Path>& results, const std::optional<Path>& points);
 
 }  // namespace roofbench

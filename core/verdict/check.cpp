@@ -8,9 +8,7 @@
 #include "verdict/peers.hpp"
 
 namespace roofbench {
-namespace {
 
-/// Equal for like devices. A CSV names no model, so its set of columns stands in for one.
 std::string model_of(const Origin& origin, const DeviceResults& device) {
   if (!origin.from_csv()) {
     return formatted("{}\n{}\n{}\n{}", device.name, device.arch, device.compute_units.value_or(0),
@@ -20,8 +18,6 @@ std::string model_of(const Origin& origin, const DeviceResults& device) {
   for (const Result& result : device.results) columns.insert(lowercase(result.csv_column));
   return joined({columns.begin(), columns.end()});
 }
-
-}  // namespace
 
 std::vector<DeviceVerdict> check_devices(const std::vector<Path>& inputs,
                                          const std::optional<Limits>& limits) {

@@ -28,6 +28,9 @@ struct DeviceVerdict {
   bool passed() const { return faults.empty(); }
 };
 
+/// Equal for like devices. A CSV names no model, so its set of columns stands in for one.
+std::string model_of(const Origin& origin, const DeviceResults& device);
+
 /// One verdict for each device of each run, in the order read. Throws InputError.
 std::vector<DeviceVerdict> check_devices(const std::vector<Path>& inputs,
                                          const std::optional<Limits>& limits);

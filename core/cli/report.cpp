@@ -1,0 +1,36 @@
+#include "report/report.hpp"
+
+#include "cli/commands.hpp"
+#include "util/console.hpp"
+#include "util/error.hpp"
+
+namespace roofbench {
+namespace {
+
+/// A slip such as `-o results.json` must not cost a measurement.
+void refuse_to_replace_data(const ReportOptions& options) {
+  std::vector<Path> inputs = options.results;
+  if (options.points) inputs.push_back(*options.points);
+  const std::string extension = lowercase(options.output.extension().string());
+  bool is_data = extension == ".json" || extension == ".csv";
+  std::error_code missing;
+  for (const Path& input : inputs) is_data |= std::filesystem::equivalent(input, options.output, missing);
+  if (is_data || std::filesystem::is_directory(options.output, missing)) {
+    throw InputError("-o {}: the report is an HTML file; give it a name of its own, such as report.html",
+                     options.output.string());
+  }
+}
+
+}  // namespace
+
+int report_command(const ReportOptions& options) {
+  refuse_to_replace_data(options);
+  const std::string html = report_html(options.results, options.points);
+  std::error_code ignored;  // writing will name the cause
+  std::filesystem::create_directories(options.output.parent_path(), ignored);
+  write_atomically(options.output, html);
+  inform("wrote " + options.output.string());
+  return kExitOk;
+}
+
+}  // namespace roofbench

@@ -1,0 +1,189 @@
+// The two frames that every figure uses: x against y, and one labelled row for each item.
+
+/** @typedef {{scale: Scale, title: string, format: (value: number) => string, ticks?: number[]}} Axis */
+
+/**
+ * @param {number[]} values positive
+ * @param {number} base
+ * @param {Omit<Axis, "scale">} rest
+ * @returns {Axis}
+ */
+function logAxis(values, base, rest) {
+  const [low, high] = d3.extent(values);
+  const power = (value) => Math.log(value) / Math.log(base);
+  const ticks = d3
+    .range(Math.ceil(power(low) - 1e-9), power(high) + 1e-9)
+    .map((exponent) => base ** exponent);
+  return {scale: d3.scaleLog().domain([low, high]), ticks, ...rest};
+}
+
+/**
+ * @param {number[]} values
+ * @param {string} title
+ * @param {(value: number) => string} format
+ * @returns {Axis}
+ */
+function linearAxis(values, title, format = (value) => rounded(value, 5)) {
+  const [low, high] = d3.extent(values);
+  const pad = low === high ? Math.abs(low) * 0.01 || 1 : 0;
+  return {
+    scale: d3
+      .scaleLinear()
+      .domain([low - pad, high + pad])
+      .nice(),
+    title,
+    format,
+  };
+}
+
+/**
+ * As many evenly spaced ticks as have room.
+ * @param {Axis} axis
+ * @param {(text: string) => number} sizeOf
+ * @returns {number[]}
+ */
+function fittingTicks({scale, format, ticks = scale.ticks(6)}, sizeOf) {
+  if (ticks.length < 2) return ticks;
+  const stride = Math.ceil(
+    (d3.max(ticks, (tick) => sizeOf(format(tick))) + 10) / Math.abs(scale(ticks[1]) - scale(ticks[0])),
+  );
+  const anchor = Math.max(0, ticks.indexOf(0));
+  return ticks.filter((_, i) => (i - anchor) % stride === 0);
+}
+
+/**
+ * @param {Nodes} svg
+ * @param {Axis} axis
+ * @param {Box} box
+ * @param {number} width
+ * @returns {number} its bottom
+ */
+function addXAxis(svg, axis, box, width) {
+  axis.scale.range([box.left, box.right]);
+  for (const tick of fittingTicks(axis, textWidth)) {
+    const [x, text] = [axis.scale(tick), axis.format(tick)];
+    addLine(
+      svg,
+      [
+        [x, box.top],
+        [x, box.bottom + 4],
+      ],
+      {stroke: GRID},
+    );
+    if (Math.min(x, width - x) < textWidth(text) / 2) continue;
+    addText(svg, text, x, box.bottom + 14, {fill: MUTED, "text-anchor": "middle"});
+  }
+  const middle = (box.left + box.right) / 2;
+  const title = shortened(axis.title, 2 * Math.min(middle, width - middle));
+  addText(svg, title, middle, box.bottom + 33, {"text-anchor": "middle"});
+  return box.bottom + 44;
+}
+
+/**
+ * Draws the axes and sets their scales' ranges.
+ * @param {Nodes} svg
+ * @param {Axis} x
+ * @param {Axis} y
+ * @param {{top: number, width: number, height: number, margin?: number}} size `margin` is kept free at the
+ *   right
+ * @returns {{box: Box, bottom: number}}
+ */
+function addFrame(svg, x, y, {top, width, height, margin = 22}) {
+  y.scale.range([top + 8 + height, top + 8]);
+  const ticks = fittingTicks(y, () => LINE_HEIGHT);
+  const left = 26 + (d3.max(ticks, (tick) => textWidth(y.format(tick))) ?? 0);
+  const box = {left, right: width - margin, top: top + 8, bottom: top + 8 + height};
+  for (const tick of ticks) {
+    addLine(
+      svg,
+      [
+        [left - 4, y.scale(tick)],
+        [box.right, y.scale(tick)],
+      ],
+      {stroke: GRID},
+    );
+    addText(svg, y.format(tick), left - 7, Math.min(y.scale(tick), box.bottom - 2), {
+      fill: MUTED,
+      "text-anchor": "end",
+    });
+  }
+  addText(svg, shortened(y.title, height), 0, 0, {
+    "text-anchor": "middle",
+    transform: `translate(7,${box.top + height / 2}) rotate(-90)`,
+  });
+  const bottom = addXAxis(svg, x, box, width);
+  addLine(
+    svg,
+    [
+      [left, box.top],
+      [left, box.bottom],
+      [box.right, box.bottom],
+    ],
+    {stroke: FAINT},
+  );
+  return {box, bottom};
+}
+
+/**
+ * Names stand left of their rows, or above them where that would leave the marks too little room.
+ * @template T
+ * @param {{rows: T[], axis: Axis, keys?: Key[], name: (row: T) => string, value: (row: T) => string, tip:
+ *   (row: T) => string, mark: (svg: Nodes, row: T, x: Scale, y: number) => void}} chart
+ * @returns {Draw}
+ */
+function rowChart({rows, axis, keys = [], name, value, tip, mark}) {
+  return (svg, start, width) => {
+    const top = addLegend(svg, keys, start, width);
+    const names = d3.max(rows, (row) => textWidth(name(row))) + 12;
+    const values =
+      Math.min(
+        width / 3,
+        d3.max(rows, (row) => textWidth(value(row))),
+      ) + 12;
+    const stacked = names + values > width * 0.55;
+    const step = stacked ? 36 : 22;
+    const box = {
+      left: stacked ? 16 : names,
+      right: width - (stacked ? 20 : values),
+      top,
+      bottom: top + rows.length * step,
+    };
+    const bottom = addXAxis(svg, axis, box, width);
+    rows.forEach((row, i) => {
+      const y = top + (i + 1) * step - 11;
+      const textY = stacked ? y - 16 : y;
+      const node = add(svg, "g", {"data-tip": tip(row)});
+      add(node, "rect", {x: 0, y: top + i * step, width, height: step, fill: "transparent"});
+      addText(node, shortened(name(row), width - values), 0, textY);
+      addText(node, shortened(value(row), values - 11), width, textY, {"text-anchor": "end", fill: MUTED});
+      mark(node, row, axis.scale, y);
+    });
+    return bottom;
+  };
+}
+
+/**
+ * @param {Nodes} svg
+ * @param {number} x0
+ * @param {number} x1
+ * @param {number} y
+ * @param {string} fill
+ * @param {number} height
+ * @returns {Nodes}
+ */
+function addBar(svg, x0, x1, y, fill, height = 12) {
+  return add(svg, "rect", {x: Math.min(x0, x1), width: Math.abs(x1 - x0), y: y - height / 2, height, fill});
+}
+
+/**
+ * An axis from zero, in the prefix that suits the values.
+ * @param {number[]} values
+ * @param {string} unit
+ * @returns {Axis}
+ */
+function valueAxis(values, unit) {
+  const highest = d3.max(values);
+  const suited = quantity(highest, unit).replace(/^\S+ ?/, "");
+  const factor = unprefixed(1, unit).value / unprefixed(1, suited).value;
+  return linearAxis([0, highest * 1.04], suited, (value) => rounded(value * factor));
+}

@@ -1,0 +1,1 @@
+target_sources(report_tests PRIVATE runs.cpp)

@@ -1,0 +1,93 @@
+// roofbench report, without a browser.
+#include "report/points.hpp"
+#include "report/runs.hpp"
+#include "results/json.hpp"
+#include "support/fleet.hpp"
+#include "support/workspace.hpp"
+
+namespace roofbench::test {
+namespace {
+
+class Report : public Workspace {
+ protected:
+  void SetUp() override { write("results.json", results_json(constructed_cpu())); }
+
+  std::string refusal_of(std::string_view points) const {
+    write("points.csv", points);
+    const Outcome outcome = roofbench({"report", "results.json", "--points", "points.csv"});
+    EXPECT_EQ(outcome.status, 2) << points;
+    EXPECT_FALSE(std::filesystem::exists(path("report.html")));
+    return outcome.err;
+  }
+};
+
+TEST_F(Report, ABadPointsFileNamesItsRow) {
+  const std::string good = "name,flops,bytes,seconds,datatype\nfine,1,1,1,f32\n";
+  for (const auto& [row, cause] : {std::pair{"k,many,1,1", "many"},
+                                   {"k,1,0,1", "bytes is 0, but must be above 0"},
+                                   {"k,1,1,-2", "seconds is -2"},
+                                   {"k,1e300,1,1", "flops is 1e300"},
+                                   {"k,nan,1,1", "nan"},
+                                   {"k,1,1", "seconds"},
+                                   {",1,1,1", "no name"},
+                                   {"k,1,1,1,f33", "unknown datatype 'f33'; use one of bf16, f16, f32"}}) {
+    const std::string refusal = refusal_of(good + row);
+    EXPECT_THAT(refusal, HasSubstr("points.csv:3: "));
+    EXPECT_THAT(refusal, HasSubstr(cause));
+  }
+  EXPECT_THAT(refusal_of("name,flops,byte,seconds\nk,1,1,1\n"),
+              HasSubstr("points.csv:1: has no column 'bytes'"));
+  EXPECT_THAT(refusal_of("name,flops,bytes,seconds\n"), HasSubstr("no kernel"));
+  EXPECT_THAT(refusal_of("k,1,1,1\n"), HasSubstr("name, flops, bytes, seconds"));
+  std::string many = good;
+  for (int i = 0; i < 10'000; ++i) many += "k,1,1,1\n";
+  EXPECT_THAT(refusal_of(many), HasSubstr("points.csv:10002: is past the limit"));
+}
+
+TEST_F(Report, ReadsPointsAsASpreadsheetSavesThem) {
+  const auto kernels =
+      read_points(write("points.csv",
+                        "\xEF\xBB\xBFMy kernels\r\nSeconds;Name;note;FLOPs;Bytes;DataType\r\n\r\n"
+                        "0,25;\"a;b\";x;2E+9;1000;INT8\r\n"),
+                  Datatypes());
+  ASSERT_EQ(kernels.size(), 1U);
+  EXPECT_EQ(kernels[0].name, "a;b");
+  EXPECT_EQ(kernels[0].flops, 2e9);
+  EXPECT_EQ(kernels[0].bytes, 1000);
+  EXPECT_EQ(kernels[0].seconds, 0.25);
+  EXPECT_EQ(kernels[0].datatype, "i8");
+}
+
+TEST_F(Report, KnowsTheDatatypesThatTheResultsBring) {
+  Datatypes datatypes;
+  EXPECT_FALSE(datatypes.label_of("xf32"));
+  datatypes.learn(constructed_gpu().devices[0]);
+  EXPECT_EQ(datatypes.label_of("XF32"), "xf32");
+  EXPECT_FALSE(datatypes.label_of("HBM"));
+}
+
+TEST_F(Report, WritesWhereItIsToldButNeverOverItsInput) {
+  EXPECT_EQ(roofbench({"report", ".", "-o", "new/page.html"}).status, 0);
+  EXPECT_THAT(read("new/page.html"), HasSubstr("Constructed CPU"));
+
+  const std::string before = read("results.json");
+  write("run1", before);
+  EXPECT_EQ(roofbench({"report", ".", "-o", "results.json"}).status, 2);
+  EXPECT_EQ(roofbench({"report", "run1", "-o", "./run1"}).status, 2);
+  EXPECT_EQ(read("results.json"), before);
+  EXPECT_EQ(read("run1"), before);
+  EXPECT_EQ(roofbench({"report", "absent.json"}).status, 2);
+}
+
+TEST_F(Report, ThePageDoesNotGrowWithTheFleet) {
+  const auto page_size = [&](const std::string& fleet, int devices) {
+    write_fleet(path(fleet), devices, devices / 2);
+    EXPECT_EQ(roofbench({"report", fleet}).status, 0);
+    return read("report.html").size();
+  };
+  const std::size_t small = page_size("small.json", 24);
+  EXPECT_LT(page_size("large.json", 72), small + small / 20);
+}
+
+}  // namespace
+}  // namespace roofbench::test

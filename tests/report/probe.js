@@ -1,0 +1,101 @@
+// Runs inside the report, for page_test.cpp.
+
+const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+const texts = (selector) => all(selector).map((node) => node.textContent);
+const tips = (selector) =>
+  all(`${selector} [data-tip]`)
+    .map((node) => node.dataset.tip)
+    .join("\n");
+const rows = (selector) =>
+  all(`${selector} tbody tr`).map((row) => [...row.cells].map((cell) => cell.textContent).join("|"));
+
+// Hands a value to the test through the outer page, in characters that HTML leaves alone.
+function answer(value) {
+  const escape = (letter) => `\\u${letter.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  parent.document.body.append(`ANSWER${JSON.stringify(value).replace(/[<>&\u00a0]/g, escape)}END`);
+}
+
+function choose(id, value) {
+  const control = document.getElementById(id);
+  control[control.type === "checkbox" ? "checked" : "value"] = value;
+  control.dispatchEvent(new Event("change"));
+}
+
+function hover(mark) {
+  mark.dispatchEvent(new PointerEvent("pointermove", {bubbles: true}));
+  return document.getElementById("tooltip").innerText;
+}
+
+function exportedText(section) {
+  const link = document.querySelector(`${section} figure a`);
+  link.addEventListener("click", (event) => event.preventDefault());
+  link.click();
+  return new TextDecoder().decode(
+    Uint8Array.from(atob(link.href.split(",")[1]), (letter) => letter.charCodeAt(0)),
+  );
+}
+
+// Labels that overlap or leave their figure, numbers that went wrong, and a page that scrolls sideways.
+function layoutFaults() {
+  const faults = [];
+  const root = document.documentElement;
+  if (root.scrollWidth > root.clientWidth) faults.push("the page scrolls sideways");
+  const wrong = /.{0,60}(NaN|Infinity|undefined|null).{0,20}/.exec(
+    document.querySelector("main").innerHTML.replace(/base64,[^"]*/g, ""),
+  );
+  if (wrong) faults.push(wrong[0]);
+  for (const svg of all("svg")) {
+    const frame = svg.getBoundingClientRect();
+    if (frame.width < svg.width.baseVal.value - 1) faults.push(`${svg.ariaLabel} is shrunk`);
+    const labels = all("text", svg).map((node) => [node.textContent, node.getBoundingClientRect()]);
+    labels.forEach(([text, a], i) => {
+      if (
+        a.left < frame.left - 1 ||
+        a.right > frame.right + 1 ||
+        a.top < frame.top - 1 ||
+        a.bottom > frame.bottom + 1
+      ) {
+        faults.push(`${svg.ariaLabel}: '${text}' is cut off`);
+      }
+      for (const [other, b] of labels.slice(0, i)) {
+        if (a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom) {
+          faults.push(`${svg.ariaLabel}: '${text}' overlaps '${other}'`);
+        }
+      }
+    });
+  }
+  return faults;
+}
+
+// The same at a desk's, a tablet's and a phone's width, for all datatypes and for some alone.
+function faultsInEveryView() {
+  return [1200, 700, 340].flatMap((width) => {
+    frameElement.width = width;
+    dispatchEvent(new Event("resize"));
+    const datatypes = all("#datatype option")
+      .map((option) => option.value)
+      .slice(0, 3)
+      .reverse();
+    return [
+      ...layoutFaults(),
+      ...datatypes.flatMap((datatype) => (choose("datatype", datatype), layoutFaults())),
+    ].map((fault) => `${width}px: ${fault}`);
+  });
+}
+
+// The lowest contrast between a figure's text and the page, as WCAG defines it.
+function lowestContrast() {
+  const luminance = (colour) =>
+    colour
+      .match(/[\d.]+/g)
+      .slice(0, 3)
+      .map((part) => part / 255)
+      .map((part) => (part <= 0.04045 ? part / 12.92 : ((part + 0.055) / 1.055) ** 2.4))
+      .reduce((sum, part, i) => sum + part * [0.2126, 0.7152, 0.0722][i], 0.05);
+  const page = luminance(getComputedStyle(document.body).backgroundColor);
+  return Math.min(
+    ...all("svg text")
+      .map((node) => luminance(getComputedStyle(node).fill))
+      .map((text) => Math.max(text / page, page / text)),
+  );
+}

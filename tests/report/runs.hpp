@@ -1,0 +1,15 @@
+// Constructed runs with every kind of result that the report draws. No figure here is a measurement.
+#pragma once
+
+#include "results/results.hpp"
+
+namespace roofbench::test {
+
+/// Round roofs (HBM 3000 GB/s, vector f32 64000 and matrix f16 800000 GFLOP/s), a sparse and a failed one,
+/// curves with findings, points under the roofs, and a sustained load.
+Run constructed_gpu();
+
+/// No rated clock, and few limits.
+Run constructed_cpu();
+
+}  // namespace roofbench::test
