@@ -4,11 +4,13 @@ find_package(Boost 1.74 REQUIRED CONFIG)
 find_package(fmt 9 REQUIRED)
 find_package(CLI11 2 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
+find_path(RAPIDJSON_INCLUDE_DIR rapidjson/reader.h REQUIRED)
 find_path(TOMLPLUSPLUS_INCLUDE_DIR toml++/toml.h REQUIRED)
 
 add_library(roofbench_dependencies INTERFACE)
 target_include_directories(roofbench_dependencies SYSTEM INTERFACE
-  ${TOMLPLUSPLUS_INCLUDE_DIR} $<TARGET_PROPERTY:fmt::fmt-header-only,INTERFACE_INCLUDE_DIRECTORIES>)
+  ${RAPIDJSON_INCLUDE_DIR} ${TOMLPLUSPLUS_INCLUDE_DIR}
+  $<TARGET_PROPERTY:fmt::fmt-header-only,INTERFACE_INCLUDE_DIRECTORIES>)
 target_compile_definitions(roofbench_dependencies INTERFACE BOOST_DLL_USE_STD_FS)
 target_link_libraries(roofbench_dependencies INTERFACE
   Boost::headers nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})

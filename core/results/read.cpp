@@ -2,9 +2,8 @@
 
 #include <algorithm>
 #include <cstring>
-#include <fstream>
+#include <memory>
 #include <set>
-#include <sstream>
 
 #include "results/read_formats.hpp"
 #include "results/reference_columns.hpp"
@@ -58,27 +57,22 @@ std::vector<Path> files_of(const std::vector<Path>& inputs) {
 Run read_one(const Path& file, const DeviceVisitor& visit) {
   std::error_code ignored;
   const bool regular = fs::is_regular_file(file, ignored);
-  std::ifstream on_disk;
-  std::istringstream piped;
-  if (regular) {
-    on_disk.open(file, std::ios::binary);
-    if (!on_disk) throw InputError("{}: cannot be read: {}", file.string(), strerror(errno));
-    if (fs::file_size(file) > kStreamedLimit) {
-      throw InputError("{}: is larger than the limit of {} MiB", file.string(), kStreamedLimit / kMiB);
-    }
-  } else {
-    piped.str(read_file(file, kInMemoryLimit));
+  if (regular && fs::file_size(file) > kStreamedLimit) {
+    throw InputError("{}: is larger than the limit of {} MiB", file.string(), kStreamedLimit / kMiB);
   }
-  std::istream& input = regular ? static_cast<std::istream&>(on_disk) : piped;
+  std::string piped = regular ? "" : read_file(file, kInMemoryLimit);
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> input(
+      regular ? std::fopen(file.c_str(), "rbe") : fmemopen(piped.data(), piped.size(), "rb"), std::fclose);
+  if (!input) throw InputError("{}: cannot be read: {}", file.string(), strerror(errno));
 
   int first = 0;
   do {
-    first = input.get();
+    first = std::fgetc(input.get());
   } while (first > 0 && std::strchr(" \t\r\n\xEF\xBB\xBF", first));
   if (first == EOF) throw InputError("{}: is empty", file.string());
-  input.seekg(0);
-  if (first == '{' || glob_matches("*.json", file)) return read_json_results(file, input, visit);
-  return read_csv_results(file, regular ? read_file(file, kInMemoryLimit) : piped.str(), visit);
+  std::fseek(input.get(), -1, SEEK_CUR);
+  if (first == '{' || glob_matches("*.json", file)) return read_json_results(file, input.get(), visit);
+  return read_csv_results(file, regular ? read_file(file, kInMemoryLimit) : piped, visit);
 }
 
 /// Where a file does not say what was swept, it is the parameters in which results of one name differ.

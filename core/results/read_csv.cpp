@@ -51,22 +51,16 @@ std::vector<Triple> find_triples(const CsvTable& table) {
   const Strings& names = table.header().cells;
   std::map<std::string, std::size_t> places;
   for (std::size_t i = 0; i < names.size(); ++i) places[lowercase(names[i])] = i;
-
-  // Older layouts misspell some bounds: such a one is known by its usual place and its ending.
-  const auto bound = [&](std::size_t mean, const std::string& ending, std::size_t offset) {
-    std::optional<std::size_t> column;
-    const std::string neighbour = lowercase(CsvTable::cell(table.header(), mean + offset));
-    if (const auto exact = places.find(lowercase(names[mean]) + ending); exact != places.end()) {
-      column = exact->second;
-    } else if (neighbour.ends_with(ending) &&
-               !places.contains(neighbour.substr(0, neighbour.size() - ending.size()))) {
-      column = mean + offset;
-    }
-    return column;
+  for (const auto& [written, meant] : kOldSpellings) {
+    if (const auto column = table.column(written)) places.emplace(meant, *column);
+  }
+  const auto bound = [&](std::size_t mean, const char* ending) {
+    const auto found = places.find(lowercase(names[mean]) + ending);
+    return found == places.end() ? std::nullopt : std::optional(found->second);
   };
   std::vector<Triple> triples;
   for (std::size_t i = 0; i < names.size(); ++i) {
-    Triple triple{describe(names[i]), i, bound(i, "low", 1), bound(i, "high", 2)};
+    Triple triple{describe(names[i]), i, bound(i, "low"), bound(i, "high")};
     if (triple.described.roof != Roof::none || (triple.low && triple.high)) {
       triples.push_back(std::move(triple));
     }

@@ -1,14 +1,14 @@
 // The two formats behind read_results. Each calls `visit` for every device and returns the header.
 #pragma once
 
-#include <istream>
+#include <cstdio>
 
 #include "results/read.hpp"
 
 namespace roofbench {
 
-/// `input` must be able to rewind.
-Run read_json_results(const Path& file, std::istream& input, const DeviceVisitor& visit);
+/// Reads from where `input` stands. It must be able to seek.
+Run read_json_results(const Path& file, std::FILE* input, const DeviceVisitor& visit);
 
 Run read_csv_results(const Path& file, std::string_view text, const DeviceVisitor& visit);
 

@@ -1,4 +1,8 @@
-#include <nlohmann/json.hpp>
+#include <rapidjson/error/en.h>
+#include <rapidjson/filereadstream.h>
+#include <rapidjson/reader.h>
+
+#include <charconv>
 #include <set>
 
 #include "results/read_formats.hpp"
@@ -16,48 +20,51 @@ constexpr std::size_t kNestingLimit = 32;
 /// that pass ends where the devices begin.
 enum class Pass { header, devices };
 
-/// A handler for nlohmann's SAX parser.
-class Reader {
+/// A handler for RapidJSON's event parser, which reads a fleet several times as fast as nlohmann's.
+class Reader : public rapidjson::BaseReaderHandler<> {
  public:
   Reader(const Path& file, const DeviceVisitor& visit) : file_(file), visit_(visit) {
     fields(header_, [&](const char* name, auto&) { unseen_.insert(name); });
   }
 
-  Run read(std::istream& input) {
-    nlohmann::json::sax_parse(input, this);
+  Run read(std::FILE* input) {
+    const long start = std::ftell(input);
+    parse(input, start);
     for (const char* required : {"schema", "devices"}) {
       if (unseen_.contains(required)) throw foreign(formatted("it has no '{}'", required));
     }
     pass_ = Pass::devices;
     open_.clear();
-    input.clear();
-    nlohmann::json::sax_parse(input.seekg(0), this);
+    parse(input, start);
     return header_;
   }
 
-  bool null() { return add({Token::null}); }
-  bool boolean(bool flag) { return add({Token::flag, flag ? 1.0 : 0.0}); }
-  bool number_integer(std::int64_t number) { return add({Token::number, static_cast<double>(number)}); }
-  bool number_unsigned(std::uint64_t number) { return add({Token::number, static_cast<double>(number)}); }
-  bool number_float(double number, const std::string&) { return add({Token::number, number}); }
-  bool string(const std::string& text) { return add({Token::text, 0, text}); }
-  static bool binary(const nlohmann::json::binary_t&) { return false; }
-  bool start_object(std::size_t) { return add({Token::object}); }
-  bool start_array(std::size_t) { return add({Token::array}); }
+  bool Null() { return add({Token::null}); }
+  bool Bool(bool flag) { return add({Token::flag, flag ? 1.0 : 0.0}); }
+  bool String(const char* text, unsigned size, bool) { return add({Token::text, 0, {text, size}}); }
+  bool StartObject() { return add({Token::object}); }
+  bool StartArray() { return add({Token::array}); }
 
-  bool key(const std::string& name) {
-    open_.back().key = name;
+  bool RawNumber(const char* text, unsigned size, bool) {
+    double number = 0;
+    if (std::from_chars(text, text + size, number).ec != std::errc{})
+      throw foreign("a number is out of range");
+    return add({Token::number, number});
+  }
+
+  bool Key(const char* text, unsigned size, bool) {
+    const std::string& name = open_.back().key.assign(text, size);
     if (open_.size() > 1 || pass_ == Pass::devices) return true;
     unseen_.erase(name);
     return name != "devices" || !unseen_.empty();
   }
 
-  bool end_array() {
+  bool EndArray(unsigned) {
     open_.pop_back();
     return true;
   }
 
-  bool end_object() {
+  bool EndObject(unsigned) {
     open_.pop_back();
     if (open_.size() == 2 && !body_.devices.empty()) {
       DeviceResults& device = body_.devices.back();
@@ -71,12 +78,6 @@ class Reader {
     return true;
   }
 
-  bool parse_error(std::size_t, const std::string&, const std::exception& error) const {
-    const std::string_view what = error.what();
-    const std::string_view cause = what.substr(what.find(']') + 2, 200);
-    throw InputError("{}: is truncated, or is not JSON in UTF-8: {}", file_.string(), cause);
-  }
-
  private:
   /// An object or a list that is being filled.
   struct Open {
@@ -85,6 +86,16 @@ class Reader {
     std::string key;
     std::size_t count = 0;
   };
+
+  void parse(std::FILE* input, long start) {
+    std::fseek(input, start, SEEK_SET);
+    std::vector<char> buffer(std::size_t{1} << 16);
+    rapidjson::FileReadStream stream(input, buffer.data(), buffer.size());
+    const auto outcome = rapidjson::Reader().Parse<rapidjson::kParseNumbersAsStringsFlag>(stream, *this);
+    if (!outcome.IsError() || outcome.Code() == rapidjson::kParseErrorTermination) return;
+    throw InputError("{}: is truncated, or is not JSON in UTF-8: at byte {}: {}", file_.string(),
+                     start + outcome.Offset(), rapidjson::GetParseError_En(outcome.Code()));
+  }
 
   Slot next_slot(const Token& token) {
     if (open_.empty()) return slots::slot_for(pass_ == Pass::header ? header_ : body_);
@@ -135,7 +146,7 @@ class Reader {
 
 }  // namespace
 
-Run read_json_results(const Path& file, std::istream& input, const DeviceVisitor& visit) {
+Run read_json_results(const Path& file, std::FILE* input, const DeviceVisitor& visit) {
   return Reader(file, visit).read(input);
 }
 

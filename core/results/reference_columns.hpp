@@ -36,4 +36,7 @@ constexpr std::array<ReferenceColumn, 19> kReferenceColumns{{
     {"MFMAI8Ops", "mfma.i8", "GOP/s", Roof::matrix, "i8"},
 }};
 
+/// Columns that older layouts misspell, in lower case: as written, and as meant.
+constexpr std::array<std::array<std::string_view, 2>, 1> kOldSpellings{{{"mfmafi8opslow", "mfmai8opslow"}}};
+
 }  // namespace roofbench

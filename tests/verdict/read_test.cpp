@@ -58,6 +58,9 @@ TEST_F(Read, KnowsOldSpellingsAndFurtherColumns) {
   EXPECT_EQ(results[2].name, "mfma.i8");
   EXPECT_EQ(results[2].low, 160100.5);
 
+  const Run moved = load({write("moved.csv", "MFMAI8OpsHigh,MFMAFI8OpsLow,device,MFMAI8Ops\n6,4,0,5\n")});
+  EXPECT_EQ(moved.devices.at(0).results.at(0).low, 4);
+
   const Run wide = load({write("wide.csv", "device,HBMBw,rack,Own,OwnLow,OwnHigh\n3,0,left,5,4,6\n")});
   EXPECT_EQ(wide.devices.at(0).id, "3");
   EXPECT_EQ(wide.devices[0].results.at(0).status, Status::skipped);
