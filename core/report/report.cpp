@@ -5,6 +5,7 @@
 
 #include "report/page.hpp"
 #include "results/read.hpp"
+#include "util/console.hpp"
 
 namespace roofbench {
 namespace {
@@ -62,10 +63,13 @@ std::string report_html(const std::vector<Path>& results, const std::optional<Pa
   Fleet fleet;
   Datatypes datatypes;
   std::map<std::size_t, Shown> kept;
-  read_results(results, [&](const Path& file, const Run& run, DeviceResults&& device) {
+  const auto add_device = [&](const Path& file, const Run& run, DeviceResults&& device) {
     fleet.add(file, run, device);
     datatypes.learn(device);
     if (fleet.size() <= kMostShown) kept[fleet.size() - 1] = shown(file, run, std::move(device));
+  };
+  read_results(results, add_device, [](const Path& file, const Run&) {
+    warn(formatted("{}: holds no device, so the report leaves it out", file.string()));
   });
   Page page;
   if (points) page.kernels = read_points(*points, datatypes);

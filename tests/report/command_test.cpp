@@ -79,6 +79,13 @@ TEST_F(Report, WritesWhereItIsToldButNeverOverItsInput) {
   EXPECT_EQ(roofbench({"report", "absent.json"}).status, 2);
 }
 
+TEST_F(Report, NamesARunThatHoldsNoDevice) {
+  write("dead/results.json", results_json({.host = "dead"}));
+  const Outcome outcome = roofbench({"report", "."});
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.err, HasSubstr("dead/results.json: holds no device"));
+}
+
 TEST_F(Report, ThePageDoesNotGrowWithTheFleet) {
   const auto page_size = [&](const std::string& fleet, int devices) {
     write_fleet(path(fleet), devices, devices / 2);

@@ -27,10 +27,17 @@ TEST(Gap, BlamesNoClockThatWasNotReadOrDoesNotBind) {
   Result unread = throttled(), unbound = throttled();
   unread.clock_mhz = unread.peak_at_clock = std::nullopt;
   unbound.clock_bound = false;
+  unbound.peak_at_clock = unbound.peak;
   for (const Result& result : {unread, unbound}) {
     EXPECT_FALSE(gap_of(result)->clock);
     EXPECT_EQ(explain_gap(result), "-16.0% (no cause measured)");
   }
+}
+
+TEST(Gap, TwoDifferentLimitsShowThatTheClockBinds) {
+  Result unmarked = throttled();
+  unmarked.clock_bound = false;
+  EXPECT_EQ(explain_gap(unmarked), explain_gap(throttled()));
 }
 
 TEST(Gap, AClockAboveTheRatedOneIsAGain) {

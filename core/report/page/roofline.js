@@ -62,7 +62,7 @@ function rooflineAxes(scenes) {
     logAxis(xs, 10, {title: "Arithmetic intensity (operations per byte)", format: rounded}),
     logAxis([floor, Math.max(top * 2.2, floor * 10)], 10, {
       title: "Operations per second",
-      format: d3.format("~s"),
+      format: (rate) => (rate >= 1 && rate < 1e21 ? d3.format("~s")(rate) : rounded(rate)),
     }),
   ];
 }
