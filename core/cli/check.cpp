@@ -43,10 +43,10 @@ std::string verdicts_json(const std::vector<DeviceVerdict>& verdicts, std::size_
 }
 
 /// The failures come last, where they stay on the screen.
-std::string verdicts_text(std::vector<DeviceVerdict> verdicts, std::size_t failed) {
-  std::ranges::stable_partition(verdicts, &DeviceVerdict::passed);
-  std::string text;
+std::string verdicts_text(const std::vector<DeviceVerdict>& verdicts, std::size_t failed) {
+  std::string passes, failures;
   for (const DeviceVerdict& verdict : verdicts) {
+    std::string& text = verdict.passed() ? passes : failures;
     const Origin& origin = verdict.origin;
     const bool locate = !verdict.passed() && !origin.from_csv();
     text += formatted("{}  {}{}\n", verdict.passed() ? "PASS" : "FAIL", origin.title(),
@@ -56,16 +56,16 @@ std::string verdicts_text(std::vector<DeviceVerdict> verdicts, std::size_t faile
     }
     for (const std::string& note : verdict.notes) text += formatted("      note: {}\n", note);
   }
-  return text + formatted("{} passed, {} failed\n", verdicts.size() - failed, failed);
+  return passes + failures + formatted("{} passed, {} failed\n", verdicts.size() - failed, failed);
 }
 
 }  // namespace
 
 int check_command(const CheckOptions& options) {
   const std::optional<Limits> limits = options.limits ? std::optional(Limits(*options.limits)) : std::nullopt;
-  std::vector<DeviceVerdict> verdicts = check_devices(options.results, limits);
+  const std::vector<DeviceVerdict> verdicts = check_devices(options.results, limits);
   const std::size_t failed = std::ranges::count(verdicts, false, &DeviceVerdict::passed);
-  print(options.json ? verdicts_json(verdicts, failed) : verdicts_text(std::move(verdicts), failed));
+  print(options.json ? verdicts_json(verdicts, failed) : verdicts_text(verdicts, failed));
   return failed == 0 ? kExitOk : kExitFailed;
 }
 

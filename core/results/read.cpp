@@ -42,15 +42,16 @@ Path identity(const Path& file) {
 
 /// Each file once, the CSVs last: by then it is known which of them a JSON file stands for.
 std::vector<Path> files_of(const std::vector<Path>& inputs) {
-  std::vector<Path> files;
+  std::vector<Path> files, csv_files;
   std::set<Path> seen;
   for (const Path& input : inputs) {
     std::error_code ignored;  // reading it will name the cause
     for (const Path& file : fs::is_directory(input, ignored) ? files_under(input) : std::vector{input}) {
-      if (seen.insert(identity(file)).second) files.push_back(file);
+      if (seen.insert(identity(file)).second)
+        (glob_matches("*.csv", file) ? csv_files : files).push_back(file);
     }
   }
-  std::ranges::stable_partition(files, [](const Path& file) { return !glob_matches("*.csv", file); });
+  files.insert(files.end(), csv_files.begin(), csv_files.end());
   return files;
 }
 

@@ -39,6 +39,7 @@ class Reader : public rapidjson::BaseReaderHandler<> {
     return header_;
   }
 
+  // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): the parser calls them statically
   bool Null() { return add({Token::null}); }
   bool Bool(bool flag) { return add({Token::flag, flag ? 1.0 : 0.0}); }
   bool String(const char* text, unsigned size, bool) { return add({Token::text, 0, {text, size}}); }
@@ -77,6 +78,7 @@ class Reader : public rapidjson::BaseReaderHandler<> {
     }
     return true;
   }
+  // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
  private:
   /// An object or a list that is being filled.

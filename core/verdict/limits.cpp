@@ -69,10 +69,12 @@ void collect_rules(const TomlNode& table, const std::string& name, std::vector<L
   if (limit.bounded() || limit.required) rules.push_back(std::move(rule));
 }
 
+/// The globs first, so that names beat them.
 std::vector<Limits::Rule> rules_of(const TomlNode& table) {
-  std::vector<Limits::Rule> rules;
-  collect_rules(table, "", rules);
-  std::ranges::stable_partition(rules, &Limits::Rule::is_glob);
+  std::vector<Limits::Rule> written, rules;
+  collect_rules(table, "", written);
+  std::ranges::copy_if(written, std::back_inserter(rules), &Limits::Rule::is_glob);
+  std::ranges::remove_copy_if(written, std::back_inserter(rules), &Limits::Rule::is_glob);
   return rules;
 }
 
