@@ -20,9 +20,10 @@ set(CMAKE_COMPILE_WARNING_AS_ERROR ${ROOFBENCH_WERROR})
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 
 include(cmake/dependencies.cmake)
-include(core/sdk/cmake/roofbench-embed.cmake)
+include(core/sdk/cmake/roofbench-plugin.cmake)
 
 add_subdirectory(core)
+add_subdirectory(plugins)
 
 if(ROOFBENCH_TESTS)
   find_package(GTest)

@@ -4,11 +4,15 @@ add_library(roofbench_util STATIC ${util_sources})
 target_include_directories(roofbench_util PUBLIC .)
 target_link_libraries(roofbench_util PUBLIC roofbench_dependencies)
 
+add_subdirectory(sdk)
+add_subdirectory(backends)
+
 file(GLOB core_sources CONFIGURE_DEPENDS */*.cpp)
 list(REMOVE_ITEM core_sources ${util_sources} ${CMAKE_CURRENT_SOURCE_DIR}/cli/main.cpp)
 add_library(roofbench_core STATIC ${core_sources})
 target_compile_definitions(roofbench_core PUBLIC ROOFBENCH_VERSION="${PROJECT_VERSION}")
-target_link_libraries(roofbench_core PUBLIC roofbench_util)
+target_link_libraries(roofbench_core PUBLIC roofbench_util roofbench::sdk)
+roofbench_embed(roofbench_core backends/arch.toml sdk/include/roofbench/prelude.hip)
 include(report/embed.cmake)
 
 add_executable(roofbench cli/main.cpp)

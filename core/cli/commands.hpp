@@ -1,6 +1,7 @@
 // One function for each subcommand. Each returns the exit status, or throws Error or InputError.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -30,5 +31,34 @@ struct ReportOptions {
   Path output = "report.html";
 };
 int report_command(const ReportOptions& options);
+
+struct Config;
+
+/// --plugin-dir and --arch-file.
+struct Extensions {
+  Strings plugin_dirs, arch_files;
+
+  void add_to(Config& config) const;
+};
+
+struct RunOptions {
+  std::optional<Path> config_file;
+  Extensions extensions;
+  Strings devices, only;
+  Path folder = ".";
+  std::map<std::string, Strings> settings;  ///< by the general setting's name, as typed
+  std::optional<std::string> timeout;
+  bool parallel = false, resume = false;
+};
+int run_command(const RunOptions& options);
+
+struct DevicesOptions {};
+int devices_command(const DevicesOptions& options);
+
+struct ListOptions {
+  Extensions extensions;
+  std::optional<std::string> arch;
+};
+int list_command(const ListOptions& options);
 
 }  // namespace roofbench

@@ -4,6 +4,7 @@
 #include "cli/commands.hpp"
 #include "util/console.hpp"
 #include "util/error.hpp"
+#include "worker/signals.hpp"
 
 namespace roofbench {
 namespace {
@@ -45,12 +46,67 @@ void declare_report(CLI::App& app, Command& chosen) {
   command->add_option("-o,--output", options->output, "Default: report.html")->type_name("FILE.html");
 }
 
+/// An option that may be repeated. Each use takes one word, so it cannot swallow the config file after it.
+CLI::Option* add_repeatable(CLI::App& command, const std::string& names, Strings& words,
+                            const std::string& kind, const std::string& help) {
+  return command.add_option(names, words, help)->allow_extra_args(false)->type_name(kind);
+}
+
+void add_extensions(CLI::App& command, Extensions& extensions) {
+  add_repeatable(command, "--plugin-dir", extensions.plugin_dirs, "DIR",
+                 "Also load the plugins in this folder");
+  add_repeatable(command, "--arch-file", extensions.arch_files, "FILE", "Overlay the architecture tables");
+}
+
+void declare_run(CLI::App& app, Command& chosen) {
+  const auto declared = subcommand(app, chosen, "run",
+                                   "Measure; write results.json, roofline.csv and report.html", run_command);
+  CLI::App& command = *declared.first;
+  RunOptions& options = *declared.second;
+  const auto add_list = [&](const std::string& names, Strings& words, const std::string& kind,
+                            const std::string& help) {
+    add_repeatable(command, names, words, kind, help)->delimiter(',');
+  };
+  command.add_option("config", options.config_file, "A TOML config; flags beat it")->type_name("CONFIG.toml");
+  add_list("-d,--device,--devices", options.devices, "DEVICE,...",
+           "hip:0, cuda:0, cpu:0, all, a UUID, a PCI address or a GPU's index [the first GPU, else the CPU]");
+  add_list("--only", options.only, "GLOB,...", "Benchmarks, such as 'memory.*' [the roofline]");
+  command.add_option("-o,--output", options.folder, "Where the files go [the current folder]")
+      ->type_name("DIR");
+  add_list("--experiments", options.settings["experiments"], "N", "Timed samples [until stable]");
+  add_list("--iterations", options.settings["iterations"], "N",
+           "Repeats of the work in a sample [calibrated]");
+  add_list("--workgroups", options.settings["workgroups"], "N",
+           "Workgroups in a launch [each benchmark's choice]");
+  add_list("--data", options.settings["data"], "PATTERN,...",
+           "random, small_int, constant or zeros [random]");
+  command.add_flag("--parallel", options.parallel, "Measure the devices at once rather than in turn");
+  command.add_flag("--resume", options.resume, "Keep the finished cases of the run in DIR, and complete it");
+  command
+      .add_option("--timeout", options.timeout, "The longest a case, or a wait for a device, may take [300]")
+      ->type_name("SECONDS");
+  add_extensions(command, options.extensions);
+}
+
+void declare_list(CLI::App& app, Command& chosen) {
+  const auto [command, options] =
+      subcommand(app, chosen, "list", "Show the benchmarks, and why any is skipped", list_command);
+  command->add_option("--arch", options->arch, "For this architecture [the default device's]")
+      ->type_name("ARCH");
+  add_extensions(*command, options->extensions);
+}
+
 int dispatch(int argc, char** argv) {
   CLI::App app("roofbench measures what a GPU can really do, proves each number, and explains it.",
                "roofbench");
   app.set_version_flag("--version", "roofbench " ROOFBENCH_VERSION);
   app.require_subcommand(1);
+  app.footer(
+      "`roofbench run` alone measures the roofline of the first GPU. Each command has its own --help.");
   Command chosen;
+  declare_run(app, chosen);
+  subcommand(app, chosen, "devices", "Show the devices, and why any backend did not load", devices_command);
+  declare_list(app, chosen);
   declare_check(app, chosen);
   declare_compare(app, chosen);
   declare_report(app, chosen);
@@ -71,6 +127,8 @@ int main(int argc, char** argv) {
   } catch (const roofbench::InputError& error) {
     roofbench::complain(error.what());
     return roofbench::kExitBadInput;
+  } catch (const roofbench::Interrupted& interrupted) {
+    return roofbench::kExitSignal + interrupted.signal;
   } catch (const std::exception& error) {
     roofbench::complain(error.what());
     return roofbench::kExitFailed;

@@ -39,4 +39,7 @@ constexpr std::array<ReferenceColumn, 19> kReferenceColumns{{
 /// Columns that older layouts misspell, in lower case: as written, and as meant.
 constexpr std::array<std::array<std::string_view, 2>, 1> kOldSpellings{{{"mfmafi8opslow", "mfmai8opslow"}}};
 
+/// The reference's reader divides by these.
+constexpr std::array<const char*, 2> kDivisorColumns{"HBMBw", "L1Bw"};
+
 }  // namespace roofbench

@@ -33,6 +33,14 @@ std::string read_file(const Path& file, std::uint64_t limit) {
   return content;
 }
 
+std::string system_fact(const Path& file) {
+  try {
+    return trimmed(read_file(file, 16 * kMiB));
+  } catch (const std::exception&) {
+    return "";
+  }
+}
+
 void write_atomically(const Path& file, std::string_view content) {
   const Path partial = file.parent_path() / formatted(".{}.{}.partial", file.filename().string(), getpid());
   const Descriptor output(open(partial.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));

@@ -9,6 +9,7 @@
 #include <boost/algorithm/string/trim.hpp>
 #include <cstdlib>
 #include <numeric>
+#include <utility>
 
 namespace roofbench {
 namespace {

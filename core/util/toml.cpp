@@ -18,7 +18,8 @@ constexpr int kNestingLimit = 16;
 constexpr std::ptrdiff_t kDotsPerLineLimit = 2000;
 
 TomlNode convert(const toml::node& source, const std::string& key, const std::string& file, int depth) {
-  TomlNode node{.key = key, .place = formatted("{}:{}", file, source.source().begin.line)};
+  const unsigned line = source.source().begin.line;
+  TomlNode node{.key = key, .place = formatted("{}:{}", file, line), .line = line};
   if (depth > kNestingLimit) throw node.error(formatted("nested deeper than {} levels", kNestingLimit));
   if (const auto* table = source.as_table()) {
     std::vector<std::pair<std::string, const toml::node*>> members;

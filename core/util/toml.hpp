@@ -18,6 +18,7 @@ struct TomlNode {
   Kind kind = Kind::table;
   std::string key;    ///< an array's elements carry the array's key
   std::string place;  ///< "file:line"
+  unsigned line = 0;
   Value value;
   std::vector<TomlNode> children;
 

@@ -1,0 +1,33 @@
+#include "arch/target.hpp"
+
+#include <boost/algorithm/string/case_conv.hpp>
+
+#include "embedded/prelude.hip.h"
+
+namespace roofbench {
+
+CompileJob Target::compile_job(const std::string& kernel_source) const {
+  const auto fact = [&](std::string_view key) { return text_at(values, formatted("device.{}", key)); };
+  CompileJob job{.target = arch + fact("target_suffix")};
+  job.source = formatted("#define RB_{} 1\n#define RB_WAVE_SIZE {}\n#define RB_VECTOR_BYTES {}\n",
+                         boost::to_upper_copy(backend()), fact("wave_size"), fact("vector_bytes"));
+  if (!fact("wall_clock").empty()) {
+    job.source += formatted("#define RB_WALL_CLOCK {}\n#define RB_CYCLE_BITS {}\n", fact("wall_clock"),
+                            fact("cycle_bits"));
+  }
+  job.source += formatted("{}#line 1 \"kernel\"\n{}", prelude_hip, kernel_source);
+  while (!fact(formatted("compiler_options.{}", job.options.size())).empty()) {
+    job.options.push_back(fact(formatted("compiler_options.{}", job.options.size())));
+  }
+  return job;
+}
+
+std::string Target::advice() const {
+  return formatted(
+      "{0} is in no architecture table, so only the generic benchmarks run. To add the rest, write a file "
+      "with "
+      "[arch.{0}] and inherits = \"<the nearest architecture>\", and pass it with --arch-file",
+      arch);
+}
+
+}  // namespace roofbench

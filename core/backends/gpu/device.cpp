@@ -1,0 +1,185 @@
+#include "backends/gpu/device.hpp"
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "backends/gpu/vendor.hpp"
+#include "util/files.hpp"
+
+namespace roofbench::gpu {
+namespace {
+
+/// A vendor's handle with the call that releases it. That call's failure leaves nothing to do.
+template <class Handle>
+struct Release {
+  Status (*call)(Handle);
+  void operator()(Handle handle) const { static_cast<void>(call(handle)); }
+};
+template <class Handle>
+using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Release<Handle>>;
+
+template <class Handle, class... Arguments>
+Owned<Handle> acquire(std::string_view action, Status (*release)(Handle), auto create,
+                      Arguments... arguments) {
+  Handle handle{};
+  check(create(&handle, arguments...), action);
+  return {handle, {release}};
+}
+
+class GpuFunction : public Function {
+ public:
+  GpuFunction(Module module, const std::string& entry, Stream stream, std::uint64_t max_workgroups)
+      : stream_(stream), max_workgroups_(max_workgroups) {
+    check(module_kernel(&kernel_, module, entry.c_str()), "finding the kernel " + entry);
+    check(max_workgroup_size(&max_size_, kernel_), "reading the kernel's limits");
+  }
+
+  void launch(Grid grid, void** arguments) override {
+    if (grid.workgroup_size > static_cast<std::uint64_t>(max_size_)) {
+      throw Error("workgroup_size {} is more than this kernel's {} on this device; lower it",
+                  grid.workgroup_size, max_size_);
+    }
+    const std::uint64_t limit = std::min(max_workgroups_, kMaxItems / grid.workgroup_size);
+    if (grid.workgroups > limit) {
+      throw Error("{} workgroups are more than the {} that one launch can have; lower workgroups",
+                  grid.workgroups, limit);
+    }
+    check(gpu::launch(kernel_, static_cast<unsigned>(grid.workgroups), 1, 1,
+                      static_cast<unsigned>(grid.workgroup_size), 1, 1, 0, stream_, arguments, nullptr),
+          "launching the kernel");
+  }
+
+ private:
+  Kernel kernel_{};
+  Stream stream_;
+  int max_size_ = 0;
+  std::uint64_t max_workgroups_;
+};
+
+class GpuDevice : public Device {
+ public:
+  explicit GpuDevice(DeviceInfo info) : info_(std::move(info)) {
+    check(select(info_.index), "opening the device");
+    stream_ = acquire("creating a stream", stream_destroy, stream_create);
+    start_ = acquire("creating an event", event_destroy, event_create);
+    stop_ = acquire("creating an event", event_destroy, event_create);
+  }
+
+  ~GpuDevice() override { static_cast<void>(stream_wait(stream_.get())); }
+
+  std::uint64_t free_bytes() override {
+    std::size_t available = 0, total = 0;
+    check(memory_info(&available, &total), "reading the free memory");
+    return available;
+  }
+
+  Function& load(const std::string& code, const std::string& entry) override {
+    // The key keeps the image alive: HIP may read it again after loading.
+    const auto [loaded, is_new] = modules_.try_emplace(code);
+    Owned<Module>& module = loaded->second;
+    if (!module) {
+      module = acquire("loading the code object", module_unload, module_load, loaded->first.data());
+      void* totals = nullptr;
+      std::size_t bytes = 0;
+      if (module_global(&totals, &bytes, module.get(), "rb_clock_totals") == kSuccess)
+        clocks_.push_back(totals);
+    }
+    const auto max_workgroups = static_cast<std::uint64_t>(*number_at(info_.facts, "max_workgroups"));
+    return *functions_.emplace_back(
+        std::make_unique<GpuFunction>(module.get(), entry, stream_.get(), max_workgroups));
+  }
+
+  void* allocate(Memory memory, std::uint64_t bytes) override {
+    const std::string action = formatted("allocating {} MiB", (bytes + kMiB - 1) / kMiB);
+    const auto keep = [&](auto release, auto create) {
+      return buffers_.emplace_back(acquire(action, release, create, bytes)).get();
+    };
+    if (memory == Memory::pinned) return keep(free_pinned, allocate_pinned);
+    if (memory == Memory::device) return keep(free_memory, gpu::allocate);
+    if (memory == Memory::managed) {
+      // Oversubscribed managed memory can hang the device, where a plain allocation would just fail.
+      if (bytes > free_bytes()) throw Error("{} of managed memory failed: the device has less free", action);
+      return keep(free_memory, allocate_managed);
+    }
+    const auto peer = number_at(info_.facts, "peer");
+    if (!peer) throw Error("the device has no peer that it can access");
+    check(enable_peer(static_cast<int>(*peer)), "enabling peer access");
+    return keep(free_memory, [&](void** pointer, std::size_t size) {
+      check(select(static_cast<int>(*peer)), "opening the peer");
+      const Status status = gpu::allocate(pointer, size);
+      check(select(info_.index), "returning to the device");
+      return status;
+    });
+  }
+
+  void fill(void* to, std::uint64_t bytes, std::string_view pattern) override {
+    // One upload, then the filled part doubles on the device.
+    std::uint64_t filled = std::min<std::uint64_t>(bytes, pattern.size());
+    copy(to, pattern.data(), filled);
+    for (; filled < bytes; filled *= 2)
+      copy(static_cast<char*>(to) + filled, to, std::min(filled, bytes - filled));
+    wait();
+  }
+
+  void copy(void* to, const void* from, std::uint64_t bytes) override {
+    check(gpu::copy(to, from, bytes, stream_.get()), "copying memory");
+  }
+
+  void wait() override { check(stream_wait(stream_.get()), "running on the device"); }
+
+  void* native_stream() override { return stream_.get(); }
+
+  void start_timing() override {
+    before_ = clock_totals();
+    check(event_record(start_.get(), stream_.get()), "recording the start");
+  }
+
+  void stop_timing() override { check(event_record(stop_.get(), stream_.get()), "recording the end"); }
+
+  Timing timing() override {
+    float milliseconds = 0;
+    check(event_wait(stop_.get()), "running on the device");
+    check(event_milliseconds(&milliseconds, start_.get(), stop_.get()), "reading the time");
+    Timing timing{.seconds = milliseconds / 1e3};
+    const ClockTotals after = clock_totals();
+    const auto wall_mhz = number_at(info_.facts, "wall_clock_mhz");
+    if (wall_mhz && after.ticks > before_.ticks && after.cycles > before_.cycles) {
+      timing.clock_mhz = *wall_mhz * static_cast<double>(after.cycles - before_.cycles) /
+                         static_cast<double>(after.ticks - before_.ticks);
+    }
+    return timing;
+  }
+
+ private:
+  /// The prelude's rb_clock_totals.
+  struct ClockTotals {
+    std::uint64_t cycles = 0, ticks = 0;
+  };
+
+  ClockTotals clock_totals() {
+    ClockTotals sum;
+    for (const void* totals : clocks_) {
+      ClockTotals one;
+      copy(&one, totals, sizeof one);
+      wait();
+      sum = {sum.cycles + one.cycles, sum.ticks + one.ticks};
+    }
+    return sum;
+  }
+
+  DeviceInfo info_;
+  Owned<Stream> stream_;
+  Owned<Event> start_, stop_;
+  std::map<std::string, Owned<Module>> modules_;
+  std::vector<std::unique_ptr<Function>> functions_;
+  std::vector<Owned<void*>> buffers_;
+  std::vector<void*> clocks_;
+  ClockTotals before_;
+};
+
+}  // namespace
+
+std::unique_ptr<Device> open_device(const DeviceInfo& info) { return std::make_unique<GpuDevice>(info); }
+
+}  // namespace roofbench::gpu

@@ -1,0 +1,91 @@
+// The HIP runtime under the names that the GPU backend uses. Builds against ROCm 5.2, 6 and 7.
+#pragma once
+
+#include <hip/hip_runtime_api.h>
+#include <hip/hip_version.h>
+
+#include "backends/backend.hpp"
+
+namespace roofbench::gpu {
+
+constexpr std::string_view kBackend = "hip", kKernelModule = "amdgpu";
+
+using Status = hipError_t;
+using Stream = hipStream_t;
+using Event = hipEvent_t;
+using Module = hipModule_t;
+using Kernel = hipFunction_t;
+constexpr Status kSuccess = hipSuccess;
+
+constexpr auto kMultiprocessors = hipDeviceAttributeMultiprocessorCount;
+constexpr auto kWaveSize = hipDeviceAttributeWarpSize;
+constexpr auto kClockKhz = hipDeviceAttributeClockRate;
+constexpr auto kMemoryClockKhz = hipDeviceAttributeMemoryClockRate;
+constexpr auto kMemoryBusBits = hipDeviceAttributeMemoryBusWidth;
+constexpr auto kL2Bytes = hipDeviceAttributeL2CacheSize;
+constexpr auto kMaxWorkgroups = hipDeviceAttributeMaxGridDimX;
+constexpr std::uint64_t kMaxItems = UINT32_MAX;  // a dispatch packet counts work-items in 32 bits
+
+inline std::string describe(Status status) {
+  return formatted("{} ({})", hipGetErrorString(status), hipGetErrorName(status));
+}
+
+/// With no GPU, ROCm 5.2's hipInit says "invalid device".
+inline bool means_no_device(Status status) {
+  return status == hipErrorNoDevice || status == hipErrorInvalidDevice;
+}
+
+constexpr auto init = hipInit;
+constexpr auto device_count = hipGetDeviceCount;
+constexpr auto device_handle = hipDeviceGet;
+constexpr auto device_name = hipDeviceGetName;
+constexpr auto device_memory = hipDeviceTotalMem;
+constexpr auto device_pci_address = hipDeviceGetPCIBusId;
+constexpr auto device_attribute = hipDeviceGetAttribute;
+constexpr auto can_access_peer = hipDeviceCanAccessPeer;
+constexpr auto select = hipSetDevice;
+constexpr auto memory_info = hipMemGetInfo;
+constexpr auto stream_destroy = hipStreamDestroy;
+constexpr auto stream_wait = hipStreamSynchronize;
+constexpr auto event_create = hipEventCreate;
+constexpr auto event_destroy = hipEventDestroy;
+constexpr auto event_record = hipEventRecord;
+constexpr auto event_wait = hipEventSynchronize;
+constexpr auto event_milliseconds = hipEventElapsedTime;
+constexpr auto module_load = hipModuleLoadData;
+constexpr auto module_unload = hipModuleUnload;
+constexpr auto module_kernel = hipModuleGetFunction;
+constexpr auto module_global = hipModuleGetGlobal;
+constexpr auto launch = hipModuleLaunchKernel;
+constexpr auto free_memory = hipFree;
+constexpr auto free_pinned = hipHostFree;
+
+inline Status enable_peer(int index) {
+  const Status status = hipDeviceEnablePeerAccess(index, 0);
+  return status == hipErrorPeerAccessAlreadyEnabled ? kSuccess : status;
+}
+
+inline Status stream_create(Stream* stream) { return hipStreamCreateWithFlags(stream, hipStreamNonBlocking); }
+inline Status allocate(void** pointer, std::size_t bytes) { return hipMalloc(pointer, bytes); }
+inline Status allocate_pinned(void** pointer, std::size_t bytes) {
+  return hipHostMalloc(pointer, bytes, hipHostMallocDefault);
+}
+inline Status allocate_managed(void** pointer, std::size_t bytes) {
+  return hipMallocManaged(pointer, bytes, hipMemAttachGlobal);
+}
+inline Status copy(void* to, const void* from, std::size_t bytes, Stream stream) {
+  return hipMemcpyAsync(to, from, bytes, hipMemcpyDefault, stream);
+}
+inline Status max_workgroup_size(int* size, Kernel kernel) {
+  return hipFuncGetAttribute(size, HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, kernel);
+}
+
+using Uuid = hipUUID;
+constexpr auto device_uuid = hipDeviceGetUuid;
+
+/// Adds what only this vendor's calls can tell: the architecture, the partition and the wall clock's rate.
+void describe_further(DeviceInfo& info);
+
+std::unique_ptr<Telemetry> open_telemetry(const DeviceInfo& info);
+
+}  // namespace roofbench::gpu

@@ -1,0 +1,97 @@
+// The GPU backend's entry: finds and describes devices. Built once for HIP and once for CUDA.
+#include <array>
+
+#include "backends/gpu/device.hpp"
+#include "backends/gpu/vendor.hpp"
+#include "util/files.hpp"
+
+namespace roofbench::gpu {
+namespace {
+
+std::string uuid_text(const Uuid& uuid) {
+  std::string text;
+  for (const char byte : uuid.bytes) {
+    if (text.size() == 8 || text.size() == 13 || text.size() == 18 || text.size() == 23) text += '-';
+    text += formatted("{:02x}", static_cast<unsigned char>(byte));
+  }
+  return text;
+}
+
+DeviceInfo describe_device(int index, int count) {
+  DeviceInfo info{.backend = std::string(kBackend), .index = index};
+  int device = 0;
+  check(device_handle(&device, index), "finding the device");
+
+  std::array<char, 256> text{};
+  check(device_name(text.data(), text.size(), device), "reading the device's name");
+  info.name = text.data();
+  check(device_pci_address(text.data(), text.size(), device), "reading the PCI address");
+  info.pci_address = lowercase(text.data());
+  Uuid uuid{};
+  check(device_uuid(&uuid, device), "reading the UUID");
+  info.uuid = uuid_text(uuid);
+  std::size_t bytes = 0;
+  check(device_memory(&bytes, device), "reading the memory's size");
+  info.facts["memory_bytes"] = static_cast<std::int64_t>(bytes);
+
+  const auto ask = [&](const char* fact, auto attribute, double unit = 1) {
+    int value = 0;
+    check(device_attribute(&value, attribute, device), formatted("reading {}", fact));
+    info.facts[fact] = number_value(value / unit);
+  };
+  ask("multiprocessors", kMultiprocessors);
+  ask("wave_size", kWaveSize);
+  ask("clock_mhz", kClockKhz, 1e3);
+  ask("memory_clock_mhz", kMemoryClockKhz, 1e3);
+  ask("memory_bus_bits", kMemoryBusBits);
+  ask("l2_bytes", kL2Bytes);
+  ask("max_workgroups", kMaxWorkgroups);
+
+  for (int step = 1; step < count && !info.facts.contains("peer"); ++step) {
+    int other = 0, accessible = 0;
+    check(device_handle(&other, (index + step) % count), "finding a peer");
+    check(can_access_peer(&accessible, device, other), "asking for peer access");
+    if (accessible) info.facts["peer"] = std::int64_t{(index + step) % count};
+  }
+
+  describe_further(info);
+  const std::string driver = system_fact(formatted("/sys/module/{}/version", kKernelModule));
+  info.versions["driver"] = driver.empty() ? "Linux " + system_fact("/proc/sys/kernel/osrelease") : driver;
+  return info;
+}
+
+class GpuRuntime : public Runtime {
+ public:
+  std::vector<DeviceInfo> discover() override {
+    int count = 0;
+    Status status = init(0);
+    if (status == kSuccess) status = device_count(&count);
+    if (means_no_device(status)) return {};
+    check(status, "starting the GPU runtime");
+    std::vector<DeviceInfo> devices;
+    devices.reserve(static_cast<std::size_t>(count));
+    for (int index = 0; index < count; ++index) devices.push_back(describe_device(index, count));
+    return devices;
+  }
+
+  std::unique_ptr<Device> open(const DeviceInfo& info) override {
+    check(init(0), "starting the GPU runtime");
+    // An index can come to mean another GPU, when one drops off the bus between two workers.
+    int device = 0;
+    Uuid uuid{};
+    check(device_handle(&device, info.index), "finding the device");
+    check(device_uuid(&uuid, device), "reading the UUID");
+    if (uuid_text(uuid) != info.uuid) throw Error("{} is no longer the device {}", info.id(), info.uuid);
+    return open_device(info);
+  }
+
+  std::unique_ptr<Telemetry> telemetry(const DeviceInfo& info) override { return open_telemetry(info); }
+};
+
+}  // namespace
+}  // namespace roofbench::gpu
+
+roofbench::Runtime* roofbench_runtime() {
+  static roofbench::gpu::GpuRuntime runtime;
+  return &runtime;
+}

@@ -1,0 +1,31 @@
+#include <algorithm>
+
+#include "arch/tables.hpp"
+#include "cli/commands.hpp"
+#include "run/inventory.hpp"
+#include "util/console.hpp"
+
+namespace roofbench {
+
+int devices_command(const DevicesOptions&) {
+  const Inventory inventory = take_inventory({}, Config().timeout);
+  const ArchTables tables;
+  std::vector<Strings> rows{
+      {"device", "name", "arch", "CUs", "MHz", "GiB", "partition", "PCI address", "UUID"}};
+  const auto or_dash = [](const std::string& text) { return text.empty() ? "-" : text; };
+  for (const DeviceInfo& device : inventory.devices) {
+    rows.push_back({device.id(), device.name, device.arch,
+                    text_at(tables.target(device).values, "device.compute_units"),
+                    or_dash(text_at(device.facts, "clock_mhz")),
+                    formatted("{:.0f}", number_at(device.facts, "memory_bytes").value_or(0) / 0x1p30),
+                    or_dash(device.partition), or_dash(device.pci_address), device.uuid});
+  }
+  print(tabulate(rows, "lllrrrlll") + (inventory.absences.empty() ? "" : "\n"));
+  for (const Inventory::Absence& absence : inventory.absences) {
+    print(formatted("{}: {}{}\n", absence.backend,
+                    absence.is_fault ? "a GPU is present but cannot be used: " : "", absence.cause));
+  }
+  return std::ranges::any_of(inventory.absences, &Inventory::Absence::is_fault) ? kExitFailed : kExitOk;
+}
+
+}  // namespace roofbench

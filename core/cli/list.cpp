@@ -1,0 +1,52 @@
+#include "cli/commands.hpp"
+#include "measure/summary.hpp"
+#include "plugins/catalog.hpp"
+#include "results/table.hpp"
+#include "run/inventory.hpp"
+#include "util/console.hpp"
+
+namespace roofbench {
+namespace {
+
+std::string limit_text(const Benchmark& benchmark, const Target& target) {
+  Result result = benchmark.blank;
+  apply_limit(result, benchmark.limit, benchmark.unit_scale, target);
+  if (result.peak) return figure_text(result.peak);
+  return benchmark.limit.per_cu_clock > 0 ? formatted("{:g}/clk/CU", benchmark.limit.per_cu_clock) : "-";
+}
+
+Strings row_of(const Benchmark& benchmark, const Target& target) {
+  const Result& blank = benchmark.blank;
+  if (!benchmark.runnable()) return {blank.name, formatted("{}: {}", to_text(blank.status), blank.reason)};
+  Strings settings;
+  for (const Setting& setting : benchmark.settings) {
+    if (!find_setting(general_settings(), setting.name)) settings.push_back(setting.name);
+  }
+  Strings remarks = blank.notes;
+  if (!settings.empty()) remarks.push_back("settings: " + joined(settings));
+  return {blank.name, benchmark.on_request ? "on request" : "default", blank.unit,
+          limit_text(benchmark, target), joined(remarks, "; ")};
+}
+
+}  // namespace
+
+void Extensions::add_to(Config& config) const {
+  std::ranges::copy(placed(plugin_dirs, "--plugin-dir"), std::back_inserter(config.plugin_dirs));
+  std::ranges::copy(placed(arch_files, "--arch-file"), std::back_inserter(config.arch_files));
+}
+
+int list_command(const ListOptions& options) {
+  Config config;
+  options.extensions.add_to(config);
+  Catalog catalog(config);
+  const Target target =
+      options.arch ? catalog.tables().target(*options.arch)
+                   : catalog.tables().target(choose_devices(take_inventory({}, config.timeout), {}).front());
+  std::vector<Strings> rows{{"benchmark", "selected", "unit", "limit", ""}};
+  for (const Benchmark& benchmark : catalog.list(target)) rows.push_back(row_of(benchmark, target));
+  print(formatted("Benchmarks for {}\n\n{}", target.arch, tabulate(rows, "lllrl")));
+  if (!target.known) warn(target.advice());
+  return catalog.sound() ? kExitOk : kExitFailed;
+}
+
+}  // namespace roofbench

@@ -1,0 +1,52 @@
+// Measures cases on one device. Made in the parent and used in a worker, where it opens the device.
+#pragma once
+
+#include <map>
+
+#include "arch/target.hpp"
+#include "plugins/benchmark.hpp"
+#include "util/files.hpp"
+
+namespace roofbench {
+
+/// A benchmark with one set of settings.
+struct Case {
+  const Benchmark* benchmark = nullptr;
+  Path plugin_file;
+  Values settings;
+  Strings swept;
+
+  /// Its result before it has run.
+  Result blank() const;
+};
+
+using CodeObjects = std::map<CompileJob, std::string>;
+
+class Bench {
+ public:
+  Bench(const DeviceInfo& device, const Target& target, const CodeObjects& compiled)
+      : device_(device), target_(target), compiled_(compiled) {}
+
+  /// How many other processes compute on the device, where telemetry can tell. Ask before measuring.
+  unsigned other_processes();
+
+  /// Prepares, verifies and times it. What goes wrong is in the result. The general settings that the
+  /// plugin had no use for are left out of its params, unless they are swept.
+  Result measure(const Case& which);
+
+  /// The settings of the case measured last that did not apply to it.
+  const Strings& ignored_settings() const { return ignored_; }
+
+ private:
+  void run(const Case& which, Result& result);
+  std::string code_for(const std::string& source) const;
+  Telemetry* telemetry();
+
+  const DeviceInfo& device_;
+  const Target& target_;
+  const CodeObjects& compiled_;
+  std::optional<std::unique_ptr<Telemetry>> telemetry_;
+  Strings ignored_;
+};
+
+}  // namespace roofbench

@@ -1,0 +1,73 @@
+#include "measure/sampler.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "measure/statistics.hpp"
+
+namespace roofbench {
+namespace {
+
+constexpr std::size_t kLeastSamples = 10, kLeastSlowSamples = 3;
+constexpr double kStable = 0.002;
+constexpr double kMaxGrowth = 16, kMaxIterations = 1e9;
+
+/// Grows the sample until it is long enough that launching it costs next to nothing.
+std::uint64_t calibrate(double sample_seconds, const std::function<Sample(std::uint64_t)>& take) {
+  double iterations = 1;
+  while (iterations < kMaxIterations) {
+    const auto seconds_now = [&] { return take(static_cast<std::uint64_t>(iterations)).timing.seconds; };
+    double seconds = seconds_now();
+    // Twice, or one interruption would fix too short a sample for the whole series.
+    if (seconds >= 0.8 * sample_seconds && seconds < 1) seconds = std::min(seconds, seconds_now());
+    if (seconds >= 0.8 * sample_seconds) break;
+    iterations =
+        std::min(std::ceil(iterations * std::min(sample_seconds / seconds, kMaxGrowth)), kMaxIterations);
+  }
+  return static_cast<std::uint64_t>(iterations);
+}
+
+}  // namespace
+
+std::optional<double> uncertainty(const std::vector<Sample>& samples, bool clock_bound) {
+  std::vector<double> rates, per_clock;
+  for (const Sample& sample : samples) {
+    rates.push_back(sample.rate());
+    if (sample.timing.clock_mhz) per_clock.push_back(sample.rate() / *sample.timing.clock_mhz);
+  }
+  if (rates.size() < 2) return std::nullopt;
+  const auto relative = [](const std::vector<double>& values) {
+    return *half_interval(values) / mean(values);
+  };
+  if (!clock_bound || per_clock.size() != rates.size()) return relative(rates);
+  return std::min(relative(rates), relative(per_clock));
+}
+
+Series take_series(const Schedule& schedule, const std::function<Sample(std::uint64_t)>& take) {
+  Series series{.iterations =
+                    schedule.iterations ? *schedule.iterations : calibrate(schedule.sample_seconds, take)};
+  const auto span = [](const Sample& first, const Sample& last) {
+    return last.started + last.timing.seconds - first.started;
+  };
+  if (schedule.warmup_seconds > 0) {
+    const Sample first = take(series.iterations);
+    for (Sample last = first; span(first, last) < schedule.warmup_seconds;) last = take(series.iterations);
+  }
+
+  std::vector<Sample>& samples = series.samples;
+  std::size_t next_test = kLeastSamples;  // spaced out, so that the testing stays linear
+  while (true) {
+    samples.push_back(take(series.iterations));
+    if (schedule.experiments) {
+      if (samples.size() == *schedule.experiments) return series;
+      continue;
+    }
+    if (samples.size() >= kLeastSlowSamples && span(samples.front(), samples.back()) >= schedule.max_seconds)
+      return series;
+    if (samples.size() < next_test) continue;
+    if (*uncertainty(samples, schedule.clock_bound) <= kStable) return series;
+    next_test += 1 + samples.size() / 16;
+  }
+}
+
+}  // namespace roofbench

@@ -1,0 +1,81 @@
+#include "plugins/benchmark.hpp"
+
+#include <array>
+
+#include "util/error.hpp"
+
+namespace roofbench {
+
+bool is_plain_name(std::string_view name) {
+  return !name.empty() &&
+         name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == std::string::npos;
+}
+
+Benchmark from_abi(const rb_benchmark& declared) {
+  const std::string name = text_or_empty(declared.name);
+  const Strings parts = split(name, '.');
+  if (parts.size() != 2 || !std::ranges::all_of(parts, is_plain_name)) {
+    throw Error("the benchmark name '{}' is not family.case in lower-case letters, digits and underscores",
+                name);
+  }
+  const std::string column = text_or_empty(declared.csv_column);
+  if (!column.empty() && !is_plain_name(lowercase(column))) {
+    throw Error("{}: the CSV column '{}' must be letters, digits and underscores", name, column);
+  }
+  if (declared.source && !declared.entry) throw Error("{}: the kernel has a source but no entry", name);
+
+  constexpr std::array kRoofs{Roof::none, Roof::memory, Roof::vector, Roof::matrix, Roof::sparse};
+  Result blank{.name = name,
+               .method = static_cast<int>(std::max(declared.method, 1U)),
+               .status = declared.status == RB_OK        ? Status::ok
+                         : declared.status == RB_SKIPPED ? Status::skipped
+                                                         : Status::failed,
+               .reason = text_or_empty(declared.reason),
+               .unit = text_or_empty(declared.unit),
+               .better = declared.flags & RB_LOWER_IS_BETTER ? Better::lower : Better::higher,
+               .roof = declared.roof < kRoofs.size() ? kRoofs[declared.roof] : Roof::none,
+               .label = text_or_empty(declared.label),
+               .csv_column = column,
+               .clock_bound = (declared.flags & RB_CLOCK_BOUND) != 0};
+  if (declared.note) blank.notes.emplace_back(declared.note);
+  return {.blank = std::move(blank),
+          .on_request = (declared.flags & RB_ON_REQUEST) != 0,
+          .unit_scale = declared.unit_scale > 0 ? declared.unit_scale : 1e9,
+          .limit = {declared.limit_per_cu_clock, declared.limit_per_second,
+                    text_or_empty(declared.limit_formula)},
+          .source = text_or_empty(declared.source),
+          .entry = text_or_empty(declared.entry),
+          .loop_free = (declared.flags & RB_LOOP_FREE) != 0,
+          .max_other_share = declared.max_other_share > 0 ? declared.max_other_share : 0.25};
+}
+
+Instruction from_abi(const rb_instruction& declared) {
+  if (!declared.pattern || !(declared.credited > 0) || !(declared.each > 0)) {
+    throw Error("an instruction needs a pattern, and credited and each above zero");
+  }
+  return {declared.pattern, declared.credited, declared.each, declared.is_access != 0};
+}
+
+Setting from_abi(const rb_setting& declared) {
+  Setting setting{.name = text_or_empty(declared.name),
+                  .type = static_cast<Setting::Type>(declared.type),
+                  .minimum = declared.minimum,
+                  .maximum = declared.maximum};
+  if (!is_plain_name(setting.name) || declared.type > RB_BOOLEAN) {
+    throw Error("the setting '{}' needs a lower-case name and a known type", setting.name);
+  }
+  // A plugin that names a general setting only chooses its default.
+  if (const Setting* general = find_setting(general_settings(), setting.name)) {
+    setting = *general;
+  } else if (declared.choices) {
+    for (const std::string& choice : split(declared.choices, ',')) setting.choices.push_back(trimmed(choice));
+  }
+  if (declared.defaults) {
+    for (const std::string& text : split(declared.defaults, ',')) {
+      setting.defaults.push_back(setting.parsed(trimmed(text), "the default"));
+    }
+  }
+  return setting;
+}
+
+}  // namespace roofbench

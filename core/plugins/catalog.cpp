@@ -1,0 +1,187 @@
+#include "plugins/catalog.hpp"
+
+#include <utility>
+
+#include "plugins/host.hpp"
+#include "plugins/loader.hpp"
+#include "results/json.hpp"
+#include "util/console.hpp"
+#include "worker/supervisor.hpp"
+
+namespace roofbench {
+
+void fields(Setting& setting, auto field) {
+  field("name", setting.name);
+  field("type", setting.type);
+  field("defaults", setting.defaults);
+  field("choices", setting.choices);
+  field("minimum", setting.minimum);
+  field("maximum", setting.maximum);
+}
+
+void fields(Instruction& instruction, auto field) {
+  field("pattern", instruction.pattern);
+  field("credited", instruction.credited);
+  field("each", instruction.each);
+  field("is_access", instruction.is_access);
+}
+
+void fields(Benchmark& benchmark, auto field) {
+  field("blank", benchmark.blank);
+  field("on_request", benchmark.on_request);
+  field("unit_scale", benchmark.unit_scale);
+  field("limit_per_cu_clock", benchmark.limit.per_cu_clock);
+  field("limit_per_second", benchmark.limit.per_second);
+  field("limit_formula", benchmark.limit.formula);
+  field("settings", benchmark.settings);
+  field("source", benchmark.source);
+  field("entry", benchmark.entry);
+  field("loop_free", benchmark.loop_free);
+  field("instructions", benchmark.instructions);
+  field("max_other_share", benchmark.max_other_share);
+}
+
+namespace {
+
+std::vector<Benchmark> ask(const rb_plugin& plugin, const Target& target) {
+  Host host(target.values);
+  host.check(plugin.list(host.abi()));
+  std::set<std::string> names;
+  for (const Benchmark& benchmark : host.benchmarks) {
+    if (!names.insert(benchmark.name()).second)
+      throw Error("it lists the duplicate name {}", benchmark.name());
+  }
+  return std::move(host.benchmarks);
+}
+
+/// The plugin's benchmarks and their settings over all architectures, or else the first bad row.
+Json ask_everywhere(const Path& file, const ArchTables& tables, const std::vector<Target>& targets) {
+  const rb_plugin plugin = load_plugin(file);
+  KnownBenchmarks known;
+  for (const Target& target : targets) {
+    try {
+      for (const Benchmark& benchmark : ask(plugin, target)) {
+        std::vector<Setting>& settings = known[benchmark.name()];
+        for (const Setting& setting : benchmark.settings) {
+          if (!find_setting(settings, setting.name)) settings.push_back(setting);
+        }
+      }
+    } catch (const PluginStop& stop) {
+      const std::string place = stop.status == RB_BAD_TABLE ? tables.blame(target.arch, stop.what()) : "";
+      if (place.empty()) throw;
+      return {{"bad_row", formatted("{}: for {}, {}", place, target.arch, stop.what())}};
+    }
+  }
+  return {{"known", known}};
+}
+
+}  // namespace
+
+Catalog::Catalog(const Config& config) : timeout_(config.setup_timeout()) {
+  std::vector<TomlNode> overlays;
+  for (const Placed& file : config.arch_files) {
+    if (!std::filesystem::exists(file.text))
+      throw InputError("{}: {}: there is no such file", file.place, file.text);
+    overlays.push_back(read_toml(file.text));
+  }
+  load(find_plugins(config.plugin_dirs));
+  for (const TomlNode& overlay : overlays) tables_.overlay(overlay);
+  tables_.check_lineage();
+  survey();
+}
+
+void Catalog::load(const std::vector<Path>& files) {
+  for (const Path& file : files) {
+    const Reply reply = isolated(
+        [&] {
+          const rb_plugin plugin = load_plugin(file);
+          return Json::array({plugin.name, text_or_empty(plugin.version), text_or_empty(plugin.arch_toml)});
+        },
+        timeout_);
+    try {
+      if (!reply.ok()) throw Error("{}", reply.failure);
+      const Plugin plugin{file, reply.value[0], reply.value[1]};
+      if (const auto other = std::ranges::find(plugins_, plugin.name, &Plugin::name);
+          other != plugins_.end()) {
+        throw Error("duplicate name: {} is called '{}' already; remove one", other->file.string(),
+                    plugin.name);
+      }
+      ArchTables extended = tables_;
+      extended.add(parse_toml(reply.value[2].get<std::string>(), "its arch.toml"));
+      extended.check_lineage();
+      tables_ = std::move(extended);
+      plugins_.push_back(plugin);
+    } catch (const Error& error) {
+      reject(file, error.what());
+    }
+  }
+}
+
+void Catalog::survey() {
+  std::vector<Target> targets;
+  for (const std::string& arch : tables_.names()) targets.push_back(tables_.target(arch));
+  for (const Plugin& plugin : std::exchange(plugins_, {})) {
+    const Reply reply = isolated([&] { return ask_everywhere(plugin.file, tables_, targets); }, timeout_);
+    if (!reply.ok()) {
+      reject(plugin.file, reply.failure);
+      continue;
+    }
+    if (reply.value.contains("bad_row")) throw InputError("{}", reply.value["bad_row"].get<std::string>());
+    auto offered = reply.value["known"].get<KnownBenchmarks>();
+    const auto taken =
+        std::ranges::find_if(offered, [&](const auto& one) { return known_.contains(one.first); });
+    if (taken != offered.end()) {
+      reject(plugin.file,
+             formatted("duplicate name: another plugin has {} already; rename it", taken->first));
+      continue;
+    }
+    known_.merge(offered);
+    plugins_.push_back(plugin);
+  }
+}
+
+void Catalog::reject(const Path& file, std::string_view cause) {
+  if (cause.starts_with(file.string() + ": ")) cause.remove_prefix(file.string().size() + 2);
+  complain(formatted("the plugin {} did not load: {}", file.string(), cause));
+  sound_ = false;
+}
+
+const Catalog::Plugin& Catalog::plugin_of(const Benchmark& benchmark) const {
+  return *std::ranges::find(plugins_, benchmark.plugin, &Plugin::name);
+}
+
+void Catalog::check(Config& config) const {
+  const auto is_stray = [&](const Placed& pattern) {
+    try {
+      check_pattern(pattern, known_);
+      return false;
+    } catch (const InputError& error) {
+      if (sound_) throw;
+      warn(error.what());
+      return true;
+    }
+  };
+  std::ranges::for_each(config.select, is_stray);
+  std::erase_if(config.tables, [&](const BenchmarkTable& table) { return is_stray(table.pattern); });
+  check_settings(config, known_);
+}
+
+std::vector<Benchmark> Catalog::list(const Target& target) {
+  std::vector<Benchmark> benchmarks;
+  for (const Plugin& plugin : plugins_) {
+    const Reply reply = isolated([&] { return Json(ask(load_plugin(plugin.file), target)); }, timeout_);
+    if (!reply.ok()) {
+      reject(plugin.file, reply.failure);
+      continue;
+    }
+    for (const Json& listed : reply.value)
+      benchmarks.emplace_back(listed.get<Benchmark>()).plugin = plugin.name;
+  }
+  // Memory roofs first, then vector, matrix and the rest, whatever the plugins' files are called.
+  std::ranges::stable_sort(benchmarks, {}, [](const Benchmark& one) {
+    return std::tuple(one.on_request, one.blank.roof == Roof::none, one.blank.roof);
+  });
+  return benchmarks;
+}
+
+}  // namespace roofbench

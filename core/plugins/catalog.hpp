@@ -1,0 +1,46 @@
+// The plugins that work, and the architecture tables that they and the user's files make up.
+#pragma once
+
+#include "arch/tables.hpp"
+#include "config/plan.hpp"
+#include "plugins/benchmark.hpp"
+
+namespace roofbench {
+
+class Catalog {
+ public:
+  struct Plugin {
+    Path file;
+    std::string name, version;
+  };
+
+  /// Tries each plugin in a worker, and reports and leaves out those that fail. Touches no device.
+  /// Throws InputError for a wrong folder or architecture file.
+  explicit Catalog(const Config& config);
+
+  const std::vector<Plugin>& plugins() const { return plugins_; }
+  const Plugin& plugin_of(const Benchmark& benchmark) const;
+  const ArchTables& tables() const { return tables_; }
+
+  /// False once any plugin has failed, which makes the exit status 1.
+  bool sound() const { return sound_; }
+
+  /// Checks the config's selection and settings against what the plugins offer. Throws InputError. Where a
+  /// plugin has failed, a name that matches nothing may be its benchmark: that is only a warning.
+  void check(Config& config) const;
+
+  std::vector<Benchmark> list(const Target& target);
+
+ private:
+  void load(const std::vector<Path>& files);
+  void survey();
+  void reject(const Path& file, std::string_view cause);
+
+  std::vector<Plugin> plugins_;
+  ArchTables tables_;
+  KnownBenchmarks known_;
+  Seconds timeout_;
+  bool sound_ = true;
+};
+
+}  // namespace roofbench

@@ -1,0 +1,153 @@
+#include "run/campaign.hpp"
+
+#include <ctime>
+
+#include "backends/modules.hpp"
+#include "results/read.hpp"
+#include "run/device_lock.hpp"
+#include "run/rank.hpp"
+#include "util/console.hpp"
+
+namespace roofbench {
+namespace {
+
+std::string now_in_utc() {
+  const std::time_t now = std::time(nullptr);
+  std::string text(sizeof "2000-01-01T00:00:00Z", '\0');
+  text.resize(std::strftime(text.data(), text.size(), "%FT%TZ", std::gmtime(&now)));
+  return text;
+}
+
+/// Throws InputError, naming the first key that differs.
+void require_same(const Path& file, std::string_view what, const Values& before, const Values& now) {
+  for (const Values* side : {&before, &now}) {
+    for (const auto& [key, value] : *side) {
+      if (text_at(before, key) == text_at(now, key)) continue;
+      throw InputError(
+          "{}: cannot resume, because the {} changed: {} was '{}' and is now '{}'; restore it, or "
+          "start again without --resume",
+          file.string(), what, key, text_at(before, key), text_at(now, key));
+    }
+  }
+}
+
+/// What makes a device the same device, whatever index it has now.
+Values identity_of(const DeviceResults& device) {
+  Values identity = device.versions;
+  identity.erase("compiler");
+  identity.insert({{"uuid", device.uuid},
+                   {"name", device.name},
+                   {"arch", device.arch},
+                   {"partition", device.partition},
+                   {"compute_units", std::int64_t{device.compute_units.value_or(0)}}});
+  return identity;
+}
+
+}  // namespace
+
+Campaign::Campaign(const Config& config, Catalog& catalog, const std::vector<DeviceInfo>& devices)
+    : config_(config), header_{.host = host_name(), .started = now_in_utc(), .config = config.resolved()} {
+  header_.versions["roofbench"] = std::string(ROOFBENCH_VERSION);
+  for (const Catalog::Plugin& plugin : catalog.plugins())
+    header_.versions["plugin." + plugin.name] = plugin.version;
+  for (const DeviceInfo& device : devices) devices_.emplace_back(device, config, catalog);
+}
+
+void Campaign::resume(const Path& file) {
+  std::vector<DeviceResults> earlier;
+  read_results({file}, [&](const Path&, const Run& run, DeviceResults&& device) {
+    require_same(file, "config", run.config, header_.config);
+    require_same(file, "version", run.versions, header_.versions);
+    header_.started = run.started;
+    earlier.push_back(std::move(device));
+  });
+  require_same(file, "devices", {{"their number", std::ssize(earlier)}},
+               {{"their number", std::ssize(devices_)}});
+  for (DeviceRun& device : devices_) {
+    const DeviceResults now = device.results();
+    auto before = std::ranges::find(earlier, now.uuid, &DeviceResults::uuid);
+    if (before == earlier.end()) before = earlier.begin();
+    require_same(file, "device", identity_of(*before), identity_of(now));
+    require_same(file, "architecture table", before->table, now.table);
+    device.resume(*before);
+    earlier.erase(before);
+  }
+}
+
+Run Campaign::results() const {
+  Run run = header_;
+  run.complete =
+      std::ranges::all_of(devices_, [](const DeviceRun& device) { return device.pending().empty(); });
+  for (const DeviceRun& device : devices_) run.devices.push_back(device.results());
+  return run;
+}
+
+void Campaign::compile(Progress& progress) {
+  std::map<CompileJob, std::string> backends;
+  for (const DeviceRun& device : devices_) {
+    for (const CompileJob& kernel : device.kernels()) backends[kernel] = device.device().backend;
+  }
+  const std::vector<std::pair<CompileJob, std::string>> kernels(backends.begin(), backends.end());
+  progress.doing(formatted("compiling {} kernels", kernels.size()));
+  const auto compile_one = [&](std::size_t job) {
+    Compiler& compiler = load_compiler(kernels[job].second);
+    return Json::array({compiler.compile(kernels[job].first), compiler.version()});
+  };
+  const std::vector<Reply> replies = in_parallel(kernels.size(), compile_one, config_.setup_timeout());
+  for (std::size_t i = 0; i < kernels.size(); ++i) {
+    if (replies[i].ok()) compiled_[kernels[i].first] = replies[i].value[0];
+    for (DeviceRun& device : devices_) {
+      if (device.device().backend != kernels[i].second) continue;
+      if (replies[i].ok()) {
+        device.set_compiler(replies[i].value[1]);
+      } else {
+        device.lose_kernel(kernels[i].first, replies[i].failure, progress);
+      }
+    }
+  }
+}
+
+void Campaign::measure(Output& output) {
+  std::size_t cases = 0;
+  for (const DeviceRun& device : devices_) cases += device.pending().size();
+  Progress progress(cases);
+  compile(progress);
+
+  std::vector<DeviceRun*> all;
+  for (DeviceRun& device : devices_) all.push_back(&device);
+  if (config_.parallel) {
+    measure_together(all, output, progress);
+  } else {
+    for (DeviceRun* device : all) measure_together({device}, output, progress);
+  }
+  for (DeviceRun* device : all) device->conclude(config_.setup_timeout());
+}
+
+void Campaign::measure_together(std::vector<DeviceRun*> group, Output& output, Progress& progress) {
+  // Every run locks in the same order, so two cannot each hold what the other waits for.
+  std::ranges::sort(group, {}, [](const DeviceRun* device) { return device->device().uuid; });
+  std::map<std::string, DeviceLock> locks;  // by UUID, which the partitions of one GPU may share
+  std::vector<Queue> queues;
+  bool unsaved = false;
+  for (DeviceRun* device : group) {
+    if (device->pending().empty()) continue;
+    try {
+      locks.try_emplace(device->device().uuid, device->device(), config_.timeout);
+      queues.push_back(device->queue(compiled_, progress, [&] { unsaved = has_news_ = true; }));
+    } catch (const Error& error) {
+      device->add_note(formatted("not measured: {}", error.what()));
+    }
+  }
+  const auto save = [&] {
+    Run run = results();
+    run.complete = false;  // until its findings and report are written too
+    output.checkpoint(run);
+    unsaved = false;
+  };
+  supervise(queues, config_.timeout, [&] {
+    if (unsaved && output.is_rested()) save();
+  });
+  if (unsaved && &devices_.back() != group.back()) save();
+}
+
+}  // namespace roofbench

@@ -1,0 +1,73 @@
+#include "run/rank.hpp"
+
+#include <sys/utsname.h>
+
+#include <algorithm>
+#include <charconv>
+
+namespace roofbench {
+namespace {
+
+std::optional<int> leading_number(std::string_view text) {
+  int number = 0;
+  const bool found = std::from_chars(text.data(), text.data() + text.size(), number).ec == std::errc();
+  return found && number >= 0 ? std::optional(number) : std::nullopt;
+}
+
+std::optional<int> variable(const char* name) { return leading_number(environment(name)); }
+
+/// From a list such as "4(x2),3": two nodes with four tasks, then one with three.
+std::optional<int> slurm_tasks_here() {
+  int node = variable("SLURM_NODEID").value_or(0);
+  for (const std::string& group : split(environment("SLURM_STEP_TASKS_PER_NODE"), ',')) {
+    const std::size_t times = group.find("(x");
+    node -= times == std::string::npos ? 1 : leading_number(group.substr(times + 2)).value_or(1);
+    if (node < 0) return leading_number(group);
+  }
+  return std::nullopt;
+}
+
+std::optional<Rank> rank_of(std::optional<int> global, std::optional<int> local, std::optional<int> count) {
+  if (!global || !local || !count || *count == 0) return std::nullopt;
+  return Rank{*global, *local, *count};
+}
+
+}  // namespace
+
+std::optional<Rank> Rank::current() {
+  // MPI's first: mpirun inside an allocation passes on Slurm's variables for its own daemons.
+  if (auto rank = rank_of(variable("OMPI_COMM_WORLD_RANK"), variable("OMPI_COMM_WORLD_LOCAL_RANK"),
+                          variable("OMPI_COMM_WORLD_LOCAL_SIZE"))) {
+    return rank;
+  }
+  if (auto rank = rank_of(variable("PMI_RANK"), variable("MPI_LOCALRANKID"), variable("MPI_LOCALNRANKS"))) {
+    return rank;
+  }
+  // The steps of a batch script and of an interactive shell have numbers beyond an int, or none.
+  if (!variable("SLURM_STEP_ID")) return std::nullopt;
+  auto rank = rank_of(variable("SLURM_PROCID"), variable("SLURM_LOCALID"), slurm_tasks_here());
+  const std::string binding = environment("SLURM_GPU_BIND") + environment("SLURM_TRES_BIND");
+  if (rank) {
+    rank->has_own_devices = binding.empty()
+                                ? !environment("SLURM_GPUS_PER_TASK").empty()
+                                : glob_matches("*per_task*", binding) || glob_matches("*single*", binding);
+  }
+  return rank;
+}
+
+std::vector<DeviceInfo> Rank::share(const std::vector<DeviceInfo>& devices) const {
+  if (has_own_devices) return devices;
+  std::vector<DeviceInfo> mine;
+  for (std::size_t index = local % devices.size(); index < devices.size(); index += local_count) {
+    mine.push_back(devices[index]);
+  }
+  return mine;
+}
+
+std::string host_name() {
+  utsname system{};
+  uname(&system);
+  return system.nodename;
+}
+
+}  // namespace roofbench

@@ -1,0 +1,6 @@
+add_library(roofbench_sdk INTERFACE)
+add_library(roofbench::sdk ALIAS roofbench_sdk)
+target_include_directories(roofbench_sdk INTERFACE
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
+target_compile_features(roofbench_sdk INTERFACE cxx_std_20)
+target_link_libraries(roofbench_sdk INTERFACE m)

@@ -1,0 +1,32 @@
+#include "worker/signals.hpp"
+
+#include <csignal>
+#include <initializer_list>
+
+namespace roofbench {
+namespace {
+
+volatile std::sig_atomic_t received = 0;
+
+void note(int signal) { received = signal; }
+
+}  // namespace
+
+void defer_signals() {
+  std::signal(SIGINT, note);
+  std::signal(SIGTERM, note);
+  if (std::signal(SIGHUP, note) == SIG_IGN) std::signal(SIGHUP, SIG_IGN);  // under nohup
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  std::signal(SIGCHLD, SIG_DFL);  // inherited as ignored, it would hide how a worker ended
+}
+
+void throw_if_interrupted() {
+  if (received) throw Interrupted{received};
+}
+
+void restore_signals() {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) std::signal(signal, SIG_DFL);
+}
+
+}  // namespace roofbench

@@ -1,0 +1,17 @@
+#pragma once
+
+namespace roofbench {
+
+/// Ctrl-C, SIGTERM or SIGHUP arrived. Not a std::exception, so nothing takes it for a failure.
+struct Interrupted {
+  int signal;
+};
+
+/// From now on those signals only set a flag, and a closed pipe or a file size limit is a plain error.
+void defer_signals();
+void throw_if_interrupted();
+
+/// For a worker: the default actions again.
+void restore_signals();
+
+}  // namespace roofbench

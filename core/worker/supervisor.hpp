@@ -1,0 +1,40 @@
+// Runs jobs in worker processes, so that a crash or a hang costs one job and nothing else.
+// A worker is a fork of the single-threaded parent: a job sees all the parent's data and replies in JSON.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "util/json.hpp"
+#include "util/time.hpp"
+
+namespace roofbench {
+
+struct Reply {
+  Json value;
+  std::string failure;  ///< the exception's text, or how the worker ended; empty on success
+
+  bool ok() const { return failure.empty(); }
+};
+
+/// Jobs that one worker takes in turn. After a failure, a new worker goes on with the next.
+struct Queue {
+  std::size_t jobs = 1;
+  std::function<Json(std::size_t job)> work;                ///< in the worker
+  std::function<void(std::size_t job, const Reply&)> done;  ///< in the parent
+  /// Whether a job that returned this may have left the worker unfit for the next.
+  std::function<bool(const Json&)> spoils;
+};
+
+/// Runs the queues side by side, and calls `tick` every so often. A job may take up to `timeout`.
+/// Throws Interrupted on a signal. No worker outlives the call.
+void supervise(const std::vector<Queue>& queues, Seconds timeout, const std::function<void()>& tick = {});
+
+/// One job in a worker of its own.
+Reply isolated(const std::function<Json()>& work, Seconds timeout);
+
+/// Independent jobs, over as many workers as suit this machine. The replies are in the jobs' order.
+std::vector<Reply> in_parallel(std::size_t jobs, const std::function<Json(std::size_t)>& work,
+                               Seconds timeout);
+
+}  // namespace roofbench

@@ -1,0 +1,10 @@
+# The bundled plugins are built as any other is: with the SDK's one call, and nothing else of the core.
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/roofbench/plugins)
+add_compile_definitions(PLUGIN_VERSION="${PROJECT_VERSION}")
+
+file(GLOB lists CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
+foreach(list IN LISTS lists)
+  cmake_path(GET list PARENT_PATH plugin)
+  add_subdirectory(${plugin})
+  install(TARGETS ${plugin} DESTINATION lib/roofbench/plugins)
+endforeach()

@@ -1,0 +1,1 @@
+roofbench_add_plugin(compute SOURCES compute.cpp model.cpp EMBED arch.toml kernels/shear.hip)

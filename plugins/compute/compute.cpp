@@ -1,0 +1,193 @@
+// The compute family: the vector units' multiply-add rate, for each row of the architecture's table.
+#include <cctype>
+#include <map>
+#include <roofbench/plugin.hpp>
+
+#include "embedded/arch.toml.h"
+#include "embedded/shear.hip.h"
+#include "model.hpp"
+
+namespace compute {
+namespace {
+
+constexpr std::uint64_t kStarts = 8;  ///< work-items that differ in their data
+constexpr std::uint64_t kSums = 512 * kStarts;
+constexpr std::uint32_t kCheckTrips = 2;
+
+struct Shape {
+  Model model;
+  std::uint64_t lanes = 0;  ///< operands in one register
+  std::uint64_t chains = 0, steps = 0;
+
+  std::uint64_t accumulators() const { return lanes * model.input.bits / model.accumulator.bits; }
+  double ops_per_trip() const { return static_cast<double>(2 * lanes * 2 * chains * steps); }
+};
+
+class Shear : public rb::Case {
+ public:
+  Shear(rb::Host host, const rb::Benchmark& benchmark, Shape shape, const std::string& above_limit_cause)
+      : host_(host),
+        shape_(shape),
+        kernel_(host.compile(benchmark.source, benchmark.entry)),
+        grid_(host.grid(host.count("compute.workgroups_per_cu"))),
+        pattern_(rb::Data::chosen(host)),
+        starts_(host.allocate<std::uint8_t>(kStarts * 2 * shape.chains * shape.lanes *
+                                            shape.model.input.bits / 8)),
+        sums_(host.upload(std::vector<std::uint32_t>(kSums))) {
+    if (!above_limit_cause.empty()) host.record("above_limit_cause", above_limit_cause);
+    load(pattern_);
+  }
+
+  double enqueue(std::uint64_t iterations) override {
+    host_.launch(kernel_, grid_, starts_, repeated(by_.x), repeated(by_.y), rb::narrow(iterations), sums_);
+    return static_cast<double>(iterations) * static_cast<double>(grid_.items()) * shape_.ops_per_trip();
+  }
+
+  void verify() override {
+    // Hardware rounds inside a dot product in its own way, so that is checked where nothing rounds.
+    using enum rb::Data::Pattern;
+    const std::vector<std::uint64_t> starts = load(shape_.model.feeds_back() ? random : small_int);
+    host_.fill(sums_, {0});
+    enqueue(kCheckTrips);
+    std::array<std::uint32_t, kStarts> expected{};
+    for (std::uint64_t item = 0; item < kStarts; ++item) expected.at(item) = item_sum(starts, item);
+    const std::vector<std::uint32_t> sums = host_.download(sums_);
+    load(pattern_);
+    for (std::uint64_t slot = 0; slot < kSums; ++slot) {
+      const std::uint64_t items = grid_.items() / kSums + (slot < grid_.items() % kSums);
+      const auto wanted = static_cast<std::uint32_t>(items * expected.at(slot % kStarts));
+      if (sums[slot] != wanted)
+        rb::fail("work-item ", slot, "'s results add up to ", sums[slot], ", not ", wanted);
+    }
+  }
+
+ private:
+  /// Uploads the pattern's starting values, and returns them: by work-item, chain, then accumulator.
+  std::vector<std::uint64_t> load(rb::Data::Pattern pattern) {
+    rb::Data data(pattern);
+    std::vector<std::uint64_t> starts(kStarts * 2 * shape_.chains * shape_.accumulators());
+    for (std::uint64_t& start : starts) start = shape_.model.draw(data);
+    host_.fill(starts_, rb::pack(starts, shape_.model.accumulator.bits));
+    by_ = shape_.model.multipliers(pattern);
+    return starts;
+  }
+
+  std::uint64_t repeated(std::uint64_t bits) const {
+    return bits * (~std::uint64_t{0} / shape_.model.accumulator.mask());
+  }
+
+  /// What the kernel adds to the sums for this work-item.
+  std::uint32_t item_sum(const std::vector<std::uint64_t>& starts, std::uint64_t item) const {
+    const std::uint64_t half = shape_.chains * shape_.accumulators();
+    const auto bits = static_cast<std::uint64_t>(shape_.model.accumulator.bits);
+    std::uint64_t total = 0;
+    for (std::uint64_t i = 0; i < half; ++i) {
+      const Model::Pair end = shape_.model.shear(
+          {starts[2 * half * item + i], starts[2 * half * item + half + i]}, by_, kCheckTrips * shape_.steps);
+      const auto words = [&](std::uint64_t code) { return (code << (i * bits % 32)) + (code >> 32); };
+      total += words(end.x) + 3 * words(end.y);
+    }
+    const auto sum = static_cast<std::uint32_t>(total);
+    return sum ^ sum >> 16;
+  }
+
+  rb::Host host_;
+  Shape shape_;
+  rb_function* kernel_;
+  rb::Grid grid_;
+  rb::Data::Pattern pattern_;
+  rb::Buffer<std::uint8_t> starts_;
+  rb::Buffer<std::uint32_t> sums_;
+  Model::Pair by_{};
+};
+
+Shape shape_of(const rb::Host& host, const std::string& row) {
+  for (const char* key : {"input", "type", "lanes", "multiply_add"}) {
+    if (!host.has(rb::cat(row, '.', key))) rb::bad_table(row, " lacks the key '", key, "'; add it");
+  }
+  const auto format = [&](const std::string& key) {
+    const auto found = rb::Format::named(host.text(row + key, host.text(row + ".input")));
+    if (!found || 64 % found->bits != 0)
+      rb::bad_table(row, key, " must be a format such as f16, bf16, e4m3 or i8");
+    return *found;
+  };
+  Shape shape{.model = {format(".input"), format(".accumulator")}, .lanes = host.count(row + ".lanes")};
+  const std::uint64_t vector_bytes = host.count("device.vector_bytes");
+  if (shape.lanes == 0) shape.lanes = 8 * vector_bytes / shape.model.input.bits;
+  if (shape.model.accumulator.bits < shape.model.input.bits || shape.accumulators() == 0 ||
+      shape.lanes > 256 || shape.lanes * shape.model.input.bits % 32 != 0) {
+    rb::bad_table(row, ".lanes must fill whole 32-bit words, and whole accumulators");
+  }
+  // Enough to cover the latency. A CPU with 16 vector registers has room for no more than eight pairs.
+  shape.chains = !host.is_gpu() && vector_bytes == 64 ? 12 : 8;
+  const std::uint64_t length = std::max<std::size_t>(host.list(row + ".instruction").size(), 1);
+  shape.steps =
+      std::clamp<std::uint64_t>(host.count("compute.per_trip") / length / (2 * shape.chains), 1, 512);
+  return shape;
+}
+
+void describe_kernel(const rb::Host& host, const std::string& row, const Shape& shape,
+                     rb::Benchmark& benchmark) {
+  const bool dual = host.number(row + ".dual_issue") != 0;
+  benchmark.entry = "shear";
+  benchmark.source = rb::define("TYPE", host.text(row + ".type")) +
+                     (dual ? rb::define("DUAL_ISSUE", '"', host.text(row + ".instruction"), '"')
+                           : rb::define("MULTIPLY_ADD", host.text(row + ".multiply_add"))) +
+                     rb::define("FEEDS_BACK", shape.model.feeds_back()) + rb::define("CHAINS", shape.chains) +
+                     rb::define("STEPS", shape.steps) + rb::define("STARTS", kStarts) +
+                     rb::define("SUMS", kSums) + shear_hip;
+  // An emulated type lists each instruction of its sequence, so one may stand there several times.
+  std::map<std::string, double> uses;
+  for (const std::string& pattern : host.list(row + ".instruction")) ++uses[pattern];
+  const auto ops = static_cast<double>(2 * shape.lanes * (dual ? 2 : 1));
+  for (const auto& [pattern, count] : uses)
+    benchmark.instructions.push_back({pattern, shape.ops_per_trip(), ops / count});
+  benchmark.max_other_share = host.number(row + ".max_other_share");
+}
+
+/// The reference's spelling: FP32Flops, BF16Flops, I8Ops.
+std::string column_of(std::string name, bool is_integer) {
+  if (name.starts_with("int")) name.erase(1, 2);
+  for (char& letter : name) letter = static_cast<char>(std::toupper(letter));
+  return name + (is_integer ? "Ops" : "Flops");
+}
+
+rb::Benchmark from_row(const rb::Host& host, const std::string& name) {
+  const std::string row = "compute." + name;
+  const auto input = rb::Format::named(host.text(row + ".input"));
+  const bool is_integer = input ? input->is_integer() : name.starts_with("int");
+  rb::Benchmark benchmark{.name = row,
+                          .flags = RB_CLOCK_BOUND,
+                          .unit = is_integer ? "GOP/s" : "GFLOP/s",
+                          .roof = RB_ROOF_VECTOR,
+                          .label = host.text(row + ".input"),
+                          .csv_column = column_of(name, is_integer),
+                          .note = host.text(row + ".note"),
+                          .limit_per_cu_clock = host.number(row + ".ops_per_clock")};
+  if (host.has(row)) {
+    benchmark.skip(host.text(row));
+    return benchmark;
+  }
+  const Shape shape = shape_of(host, row);
+  describe_kernel(host, row, shape, benchmark);
+  benchmark.prepare = rb::make<Shear>(shape, host.text(row + ".above_limit_cause"));
+  const std::string feature = host.text(row + ".requires");
+  if (!feature.empty() && host.has("device.features") &&
+      rb::cat(' ', host.text("device.features"), ' ').find(rb::cat(' ', feature, ' ')) == std::string::npos) {
+    benchmark.skip("this CPU lacks " + feature);
+  }
+  return benchmark;
+}
+
+std::vector<rb::Benchmark> benchmarks(rb::Host host) {
+  std::vector<rb::Benchmark> all;
+  for (const std::string& name : host.members("compute")) {
+    if (name != "per_trip" && name != "workgroups_per_cu") all.push_back(from_row(host, name));
+  }
+  return all;
+}
+
+}  // namespace
+}  // namespace compute
+
+RB_PLUGIN("compute", PLUGIN_VERSION, arch_toml, compute::benchmarks)

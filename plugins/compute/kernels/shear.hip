@@ -1,0 +1,86 @@
+// Vector multiply-adds and nothing else. Each of CHAINS independent pairs is sheared one way, then the
+// other: x += a y, y += b x. With b = -a that is a rotation, and on integers a bijection, so the values
+// neither decay nor overflow, keep toggling, and depend on every step.
+//
+// A dot product of floats has a wider result than its operands and cannot feed back (FEEDS_BACK is 0).
+// It adds fixed operands' products to x and y instead.
+
+#if !RB_CUDA
+template <class T, int N>
+struct vector_of {
+  typedef T type __attribute__((vector_size(N * sizeof(T))));
+};
+template <class T, int N>
+using vector = typename vector_of<T, N>::type;
+#endif
+
+typedef TYPE Value;
+
+#ifdef DUAL_ISSUE
+// The two halves need registers in different banks, which no compiler promises: x is in v10 to v17, y in
+// v20 to v27, and the fixed operands in v30 to v37.
+#define PAIR(to, t, from, f, i, j, by)                      \
+  asm(DUAL_ISSUE " %0, %4, %2 :: " DUAL_ISSUE " %1, %4, %3" \
+      : "+{v" t #i "}"(to[i]), "+{v" t #j "}"(to[j])        \
+      : "{v" f #i "}"(from[i]), "{v" f #j "}"(from[j]), "s"(by));
+#define SHEAR(to, t, from, f, by) \
+  PAIR(to, t, from, f, 0, 1, by)  \
+  PAIR(to, t, from, f, 2, 3, by) PAIR(to, t, from, f, 4, 5, by) PAIR(to, t, from, f, 6, 7, by)
+#else
+RB_DEVICE Value multiply_add(Value a, Value b, Value c) {
+  MULTIPLY_ADD;
+  return c;
+}
+#define SHEAR(to, t, from, f, by) \
+  RB_UNROLL                       \
+  for (int i = 0; i < CHAINS; ++i) to[i] = multiply_add(from[i], by, to[i]);
+#endif
+
+RB_DEVICE Value spread(rb_u64 bits) {
+  struct {
+    rb_u64 copies[(sizeof(Value) + 7) / 8];
+  } wide;
+  for (rb_u64& copy : wide.copies) copy = bits;
+  return rb_bits(wide);
+}
+
+RB_DEVICE rb_u32 sum_of_words(Value value) {
+  struct Words {
+    rb_u32 word[sizeof(Value) / 4];
+  };
+  const Words words = rb_bits(value);
+  rb_u32 sum = 0;
+  for (const rb_u32 word : words.word) sum += word;
+  return sum;
+}
+
+RB_KERNEL(shear, const Value* starts, rb_u64 a_bits, rb_u64 b_bits, rb_u32 trips, rb_u32* sums) {
+  const rb_clock_probe probe;
+  const Value a = spread(a_bits), b = spread(b_bits);
+  const Value* mine = starts + rb_item() % STARTS * 2 * CHAINS;
+  Value x[CHAINS], y[CHAINS], fixed[CHAINS];
+  RB_UNROLL
+  for (int i = 0; i < CHAINS; ++i) {
+    fixed[i] = mine[i];
+    x[i] = FEEDS_BACK ? mine[i] : Value{};
+    y[i] = FEEDS_BACK ? mine[CHAINS + i] : Value{};
+  }
+  RB_NO_UNROLL
+  for (rb_u32 trip = 0; trip < trips; ++trip) {
+    RB_UNROLL
+    for (int step = 0; step < STEPS; ++step) {
+#if FEEDS_BACK
+      SHEAR(x, "1", y, "2", a)
+      SHEAR(y, "2", x, "1", b)
+#else
+      SHEAR(x, "1", fixed, "3", a)
+      SHEAR(y, "2", fixed, "3", b)
+#endif
+    }
+  }
+  rb_u32 sum = 0;
+  RB_UNROLL
+  for (int i = 0; i < CHAINS; ++i) sum += sum_of_words(x[i]) + 3 * sum_of_words(y[i]);
+  // Adding many equal sums shifts their high bits out, so those are folded into the low ones first.
+  rb_atomic_add(&sums[rb_item() % SUMS], sum ^ sum >> 16);
+}

@@ -1,0 +1,56 @@
+// Read bandwidth at any level. On each trip a wave reads one tile: LOADS full-width loads, all in flight.
+// The working set's size, and the route through it, decide which level serves them.
+#include "walk_order.h"
+
+typedef rb_vector<rb_u32> Words;
+constexpr int kTile = LOADS * RB_WAVE_SIZE;
+
+RB_DEVICE void load_tile(const Words* from, Words (&to)[LOADS]) {
+#if defined(BYPASS_LOAD) && RB_CUDA
+  RB_UNROLL
+  for (int i = 0; i < LOADS; ++i) {
+    asm volatile(BYPASS_LOAD " {%0, %1, %2, %3}, [%4];"
+                 : "=r"(to[i][0]), "=r"(to[i][1]), "=r"(to[i][2]), "=r"(to[i][3])
+                 : "l"(from + i * RB_WAVE_SIZE));
+  }
+#elif defined(BYPASS_LOAD)
+  // One block with its wait, because the compiler does not track loads inside assembly. The offsets
+  // straddle the address to fit gfx10's twelve signed bits.
+#define LOAD(operand, row) BYPASS_LOAD " " operand ", %4, off offset:" row "*%5 " BYPASS_FLAGS "\n"
+  static_assert(LOADS == 4, "bypass_load needs loads_per_trip = 4");
+  asm volatile(LOAD("%0", "-2") LOAD("%1", "-1") LOAD("%2", "0") LOAD("%3", "1") BYPASS_WAIT
+               : "=&v"(to[0]), "=&v"(to[1]), "=&v"(to[2]), "=&v"(to[3])
+               : "v"(from + 2 * RB_WAVE_SIZE), "n"(RB_WAVE_SIZE * sizeof(Words)));
+#else
+  RB_UNROLL
+  for (int i = 0; i < LOADS; ++i) to[i] = from[i * RB_WAVE_SIZE];
+#endif
+}
+
+// `mask` is all ones for the check and zero for timing: every load is needed, yet nothing is written.
+RB_KERNEL(walk, const Words* data, rb_u32 tiles, rb_u32 spacing, rb_u32 trips, rb_u32 mask, rb_u32* sums) {
+  const rb_clock_probe probe;
+#ifdef LDS_TILES
+  RB_SHARED Words set[LDS_TILES * kTile];
+  for (rb_u32 i = rb_thread(); i < LDS_TILES * kTile; i += rb_group_size()) set[i] = data[i];
+  rb_barrier();
+#else
+  const Words* set = data;
+#endif
+  Route route(rb_wave(), tiles, spacing);
+  Words total = {};
+  RB_NO_UNROLL
+  for (rb_u32 trip = 0; trip < trips; ++trip) {
+    Words tile[LOADS];
+    load_tile(set + (rb_u64)route.tile * kTile + rb_lane(), tile);
+    Words part = tile[0];
+    RB_UNROLL
+    for (int i = 1; i < LOADS; ++i) part = part + tile[i];
+    total = total + part;
+    route.advance();
+  }
+  rb_u32 sum = 0;
+  RB_UNROLL
+  for (int i = 0; i < RB_VECTOR_BYTES / 4; ++i) sum += total[i];
+  if (sum & mask) rb_atomic_add(&sums[rb_item() % SUMS], sum);
+}

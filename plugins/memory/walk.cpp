@@ -1,0 +1,151 @@
+#include "walk.hpp"
+
+#include <numeric>
+#include <roofbench/numbers.hpp>
+
+#include "embedded/walk.hip.h"
+#include "kernels/walk_order.h"
+#include "levels.hpp"
+
+namespace memory {
+namespace {
+
+constexpr std::uint64_t kSums = 4096, kLdsTiles = 2;
+constexpr std::uint64_t kDistinctTiles = 61;  ///< a prime, so that no stride meets only some of them
+constexpr std::uint32_t kCheckTrips = 3;
+
+std::uint64_t loads_per_trip(Level level, const rb::Host& host) {
+  return level == Level::lds ? 8 : host.count("memory.loads_per_trip");
+}
+
+class Walk : public rb::Case {
+ public:
+  Walk(rb::Host host, const rb::Benchmark& benchmark, Level level)
+      : host_(host),
+        kernel_(host.compile(benchmark.source, benchmark.entry)),
+        pattern_(rb::Data::chosen(host)),
+        wave_size_(host.count("device.wave_size")),
+        tile_bytes_(loads_per_trip(level, host) * wave_size_ * host.count("device.vector_bytes")),
+        tiles_(working_set(level) / tile_bytes_),
+        // Many short workgroups keep L2's queues full. The nearer levels only need every lane busy.
+        grid_(host.grid(level == Level::l2      ? 1024
+                        : level == Level::swept ? 128
+                                                : 32)) {
+    if (grid_.workgroup_size % wave_size_ != 0) {
+      rb::fail("workgroup_size must be a multiple of the wave size, ", wave_size_);
+    }
+    if (tiles_ == 0) rb::fail("the working set must be at least ", tile_bytes_, " bytes");
+    if (level == Level::mall || level == Level::dram) pass_in_order(level);
+    if (!host.is_gpu())
+      spacing_ = rb::narrow(std::max<std::uint64_t>(tiles_ / waves(), 1));  // for the prefetcher
+    data_ = host.allocate<std::uint32_t>(tiles_ * tile_bytes_ / 4);
+    sums_ = host.allocate<std::uint32_t>(kSums);
+    fill(pattern_);
+    host.record("working_set_bytes", static_cast<double>(data_.bytes()));
+  }
+
+  double enqueue(std::uint64_t iterations) override {
+    const std::uint32_t trips = fixed_trips_ ? fixed_trips_ : rb::narrow(iterations);
+    const std::uint64_t launches = fixed_trips_ ? iterations : 1;
+    for (std::uint64_t i = 0; i < launches; ++i) launch(trips, 0);
+    return static_cast<double>(launches) * trips * static_cast<double>(waves()) *
+           static_cast<double>(tile_bytes_);
+  }
+
+  void verify() override {
+    const std::vector<std::uint32_t> tile_sums = fill(rb::Data::Pattern::random);
+    const std::uint32_t trips = fixed_trips_ ? fixed_trips_ : kCheckTrips;
+    host_.fill(sums_, {0});
+    launch(trips, ~0U);
+    std::uint32_t expected = 0;
+    for (std::uint64_t wave = 0; wave < waves(); ++wave) {
+      Route route(static_cast<unsigned>(wave), rb::narrow(tiles_), spacing_);
+      for (std::uint32_t trip = 0; trip < trips; ++trip, route.advance()) {
+        expected += tile_sums[route.tile % kDistinctTiles];
+      }
+    }
+    const std::vector<std::uint32_t> sums = host_.download(sums_);
+    const std::uint32_t found = std::accumulate(sums.begin(), sums.end(), 0U);
+    if (pattern_ != rb::Data::Pattern::random) fill(pattern_);
+    if (found != expected) rb::fail("the words read add up to ", found, ", not ", expected);
+  }
+
+ private:
+  std::uint64_t waves() const { return grid_.items() / wave_size_; }
+
+  std::uint64_t working_set(Level level) const {
+    const Levels levels(host_);
+    if (level == Level::lds) return kLdsTiles * tile_bytes_;
+    if (level == Level::l1) return levels.l1_set;
+    if (level == Level::l2) return levels.l2_set;
+    if (level == Level::mall) return levels.mall_set;
+    if (level == Level::dram) return dram_array_bytes(host_, 1);
+    const std::uint64_t asked = host_.count("setting.working_set");
+    if (asked % tile_bytes_ != 0) rb::fail("working_set must be a multiple of ", tile_bytes_, " bytes");
+    if (asked > host_.count("device.free_bytes")) rb::skip("the working set is more than the free memory");
+    return asked;
+  }
+
+  /// A launch goes through the set in order, once or many times, so a line has left every nearer cache
+  /// before it is read again. Unless the user chose the workgroups, each wave reads one tile and ends.
+  void pass_in_order(Level level) {
+    const std::uint64_t volume =
+        level == Level::dram ? tiles_ : host_.count("memory.stream_bytes") / tile_bytes_;
+    if (host_.is_gpu() && !host_.has("setting.workgroups") && !host_.has("setting.workgroups_per_cu")) {
+      grid_.workgroups = host_.setting("workgroups", volume * wave_size_ / grid_.workgroup_size);
+    }
+    spacing_ = fixed_trips_ = rb::narrow(std::max<std::uint64_t>(volume / waves(), 1));
+    if (waves() * fixed_trips_ < tiles_ && level == Level::dram) tiles_ = waves() * fixed_trips_;
+  }
+
+  /// Returns the sum of each distinct tile.
+  std::vector<std::uint32_t> fill(rb::Data::Pattern pattern) {
+    const std::uint64_t tile_words = tile_bytes_ / 4;
+    const auto words = rb::Data(pattern).values<std::uint32_t>(kDistinctTiles * tile_words);
+    host_.fill(data_, words);
+    std::vector<std::uint32_t> tile_sums(kDistinctTiles);
+    for (std::size_t i = 0; i < words.size(); ++i) tile_sums[i / tile_words] += words[i];
+    return tile_sums;
+  }
+
+  void launch(std::uint32_t trips, std::uint32_t mask) const {
+    host_.launch(kernel_, grid_, data_, rb::narrow(tiles_), spacing_, trips, mask, sums_);
+  }
+
+  rb::Host host_;
+  rb_function* kernel_;
+  rb::Data::Pattern pattern_;
+  std::uint64_t wave_size_, tile_bytes_, tiles_;
+  rb::Grid grid_;
+  std::uint32_t spacing_ = 0;
+  std::uint32_t fixed_trips_ = 0;  ///< where set, an iteration is a launch; else it is a trip
+  rb::Buffer<std::uint32_t> data_, sums_;
+};
+
+}  // namespace
+
+void read_from(Level level, const rb::Host& host, rb::Benchmark& benchmark) {
+  const std::uint64_t loads = loads_per_trip(level, host);
+  if (loads == 0 || loads > 64) rb::bad_table("memory.loads_per_trip must be from 1 to 64");
+  benchmark.source = rb::define("LOADS", loads) + rb::define("SUMS", kSums);
+  if (level == Level::lds) benchmark.source += rb::define("LDS_TILES", kLdsTiles);
+  if (level == Level::l2 && !host.text("memory.bypass_load").empty()) {
+    benchmark.source += rb::define("BYPASS_LOAD", '"', host.text("memory.bypass_load"), '"') +
+                        rb::define("BYPASS_FLAGS", '"', host.text("memory.bypass_flags"), '"') +
+                        rb::define("BYPASS_WAIT", '"', host.text("memory.bypass_wait"), '"');
+  }
+  benchmark.source += walk_hip;
+  benchmark.entry = "walk";
+  if (host.is_gpu()) {
+    const double width = host.number("device.vector_bytes");
+    benchmark.instructions = {{.pattern = host.text(level == Level::lds ? "memory.lds_load" : "memory.load"),
+                               .credited = static_cast<double>(loads) * width,
+                               .each = width,
+                               .is_access = true}};
+  }
+  // Summing a load takes two to four adds, and a wave's load occupies the memory path far longer than those.
+  benchmark.max_other_share = 0.9;
+  benchmark.prepare = rb::make<Walk>(level);
+}
+
+}  // namespace memory
