@@ -12,6 +12,9 @@ namespace roofbench {
 
 enum ExitStatus : int { kExitOk = 0, kExitFailed = 1, kExitBadInput = 2, kExitSignal = 128 };
 
+/// For --version: the versions, and what this tree holds.
+std::string version_text();
+
 struct CheckOptions {
   std::vector<Path> results;
   std::optional<Path> limits;

@@ -99,7 +99,7 @@ void declare_list(CLI::App& app, Command& chosen) {
 int dispatch(int argc, char** argv) {
   CLI::App app("roofbench measures what a GPU can really do, proves each number, and explains it.",
                "roofbench");
-  app.set_version_flag("--version", "roofbench " ROOFBENCH_VERSION);
+  app.set_version_flag("--version", version_text);
   app.require_subcommand(1);
   app.footer(
       "`roofbench run` alone measures the roofline of the first GPU. Each command has its own --help.");

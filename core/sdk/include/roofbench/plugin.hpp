@@ -155,10 +155,9 @@ struct Adapter {
     });
   }
 
-  static const rb_plugin* plugin(const char* name, const char* version, const char* arch_toml) {
-    static const rb_plugin calls{sizeof calls, RB_ABI_VERSION, name,   version, arch_toml, list,
-                                 prepare,      enqueue,        verify, destroy, conclude};
-    return &calls;
+  static rb_plugin plugin(const char* name, const char* version, const char* arch_toml) {
+    return {sizeof(rb_plugin), RB_ABI_VERSION, name,   version, arch_toml, list,
+            prepare,           enqueue,        verify, destroy, conclude};
   }
 };
 
@@ -166,7 +165,8 @@ struct Adapter {
 }  // namespace rb
 
 /// Exports the plugin. `benchmarks` is a `std::vector<rb::Benchmark> (rb::Host)`; `arch_toml` may be null.
-#define RB_PLUGIN(name, version, arch_toml, benchmarks)                       \
-  extern "C" const rb_plugin* roofbench_plugin(void) {                        \
-    return rb::detail::Adapter<benchmarks>::plugin(name, version, arch_toml); \
+#define RB_PLUGIN(name, version, arch_toml, benchmarks)                                               \
+  extern "C" const rb_plugin* roofbench_plugin(void) {                                                \
+    static const rb_plugin calls = rb::detail::Adapter<benchmarks>::plugin(name, version, arch_toml); \
+    return &calls;                                                                                    \
   }

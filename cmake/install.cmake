@@ -1,0 +1,33 @@
+# The installed tree and its archive. The executable finds the rest relative to itself, so the tree can be
+# moved, and the folders' names are fixed. Backends and plugins install themselves.
+include(CMakePackageConfigHelpers)
+
+install(TARGETS roofbench DESTINATION bin)
+
+set(package_folder lib/cmake/roofbench)
+install(DIRECTORY core/sdk/include/ DESTINATION include)
+install(DIRECTORY core/sdk/cmake/ DESTINATION ${package_folder})
+install(TARGETS roofbench_sdk EXPORT roofbench-targets)
+install(EXPORT roofbench-targets NAMESPACE roofbench:: DESTINATION ${package_folder})
+# Any later release serves a plugin that asks for an earlier one: the ABI only grows.
+write_basic_package_version_file(roofbench-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${PROJECT_BINARY_DIR}/roofbench-config-version.cmake DESTINATION ${package_folder})
+
+# A project that holds this one as a subfolder, or by FetchContent, finds the package there.
+file(TOUCH ${CMAKE_FIND_PACKAGE_REDIRECTS_DIR}/roofbench-config.cmake)
+file(COPY ${PROJECT_BINARY_DIR}/roofbench-config-version.cmake DESTINATION ${CMAKE_FIND_PACKAGE_REDIRECTS_DIR})
+
+install(DIRECTORY configs docs examples DESTINATION share/roofbench PATTERN build EXCLUDE)
+install(FILES LICENSE NOTICE DESTINATION share/roofbench)
+install(FILES README.md DESTINATION share/roofbench OPTIONAL)
+foreach(package libboost-dev libcli11-dev libfmt-dev libtomlplusplus-dev nlohmann-json3-dev rapidjson-dev)
+  file(REAL_PATH /usr/share/doc/${package}/copyright licence)
+  install(FILES ${licence} DESTINATION share/roofbench/licenses RENAME ${package}.txt OPTIONAL)
+endforeach()
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR TGZ)
+  set(CPACK_PACKAGE_FILE_NAME roofbench-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+  set(CPACK_STRIP_FILES ON)
+  include(CPack)
+endif()
