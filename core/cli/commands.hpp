@@ -64,4 +64,13 @@ struct ListOptions {
 };
 int list_command(const ListOptions& options);
 
+struct AuditOptions {
+  Extensions extensions;
+  std::string arch;
+  Strings only;
+  bool json = false;
+  std::optional<Path> keep;
+};
+int audit_command(const AuditOptions& options);
+
 }  // namespace roofbench

@@ -96,6 +96,16 @@ void declare_list(CLI::App& app, Command& chosen) {
   add_extensions(*command, options->extensions);
 }
 
+void declare_audit(CLI::App& app, Command& chosen) {
+  const auto [command, options] =
+      subcommand(app, chosen, "audit", "Check each kernel's machine code, with no GPU", audit_command);
+  command->add_option("--arch", options->arch, "Such as gfx942 or sm_90")->type_name("ARCH")->required();
+  add_repeatable(*command, "--only", options->only, "GLOB,...", "Benchmarks [all]")->delimiter(',');
+  command->add_flag("--json", options->json, "Print JSON");
+  command->add_option("--keep", options->keep, "Leave each code object here as NAME.co")->type_name("DIR");
+  add_extensions(*command, options->extensions);
+}
+
 int dispatch(int argc, char** argv) {
   CLI::App app("roofbench measures what a GPU can really do, proves each number, and explains it.",
                "roofbench");
@@ -107,6 +117,7 @@ int dispatch(int argc, char** argv) {
   declare_run(app, chosen);
   subcommand(app, chosen, "devices", "Show the devices, and why any backend did not load", devices_command);
   declare_list(app, chosen);
+  declare_audit(app, chosen);
   declare_check(app, chosen);
   declare_compare(app, chosen);
   declare_report(app, chosen);

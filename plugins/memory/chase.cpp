@@ -68,7 +68,6 @@ void chase(const rb::Host& host, rb::Benchmark& benchmark) {
   benchmark.source = rb::define("HOPS", kHops) + chase_hip;
   benchmark.entry = "chase";
   if (host.is_gpu()) benchmark.instructions = {{host.text("memory.load"), 8 * kHops, 8, true}};
-  benchmark.max_other_share = 0.7;  // AMD waits for each load with an instruction of its own
   benchmark.prepare = rb::make<Chase>();
 }
 

@@ -146,8 +146,8 @@ rb::Benchmark from_row(const rb::Host& host, const std::string& name) {
   benchmark.entry = "matrix";
   benchmark.instructions = {
       {row.instruction, static_cast<double>(row.per_trip()) * row.ops_per_lane(), row.ops_per_lane()}};
-  // One matrix instruction takes 8 to 128 cycles, and the compiler pads between them with waits.
-  benchmark.max_other_share = row.is_warpgroup ? 0.9 : 0.6;
+  // A wgmma runs for 128 cycles, apart from the warps that set up the next.
+  if (row.is_warpgroup) benchmark.max_other_share = 0.8;
   benchmark.prepare = rb::make<Matrix>(row);
   benchmark.reason = row.shape_conflict();
   if (!benchmark.reason.empty()) benchmark.status = RB_FAILED;

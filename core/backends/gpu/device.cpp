@@ -10,6 +10,8 @@
 namespace roofbench::gpu {
 namespace {
 
+constexpr double kHoldMicroseconds = 100;
+
 /// A vendor's handle with the call that releases it. That call's failure leaves nothing to do.
 template <class Handle>
 struct Release {
@@ -82,8 +84,10 @@ class GpuDevice : public Device {
       module = acquire("loading the code object", module_unload, module_load, loaded->first.data());
       void* totals = nullptr;
       std::size_t bytes = 0;
-      if (module_global(&totals, &bytes, module.get(), "rb_clock_totals") == kSuccess)
+      if (module_global(&totals, &bytes, module.get(), "rb_clock_totals") == kSuccess) {
         clocks_.push_back(totals);
+        if (module_kernel(&hold_, module.get(), "rb_hold") != kSuccess) hold_ = nullptr;
+      }
     }
     const auto max_workgroups = static_cast<std::uint64_t>(*number_at(info_.facts, "max_workgroups"));
     return *functions_.emplace_back(
@@ -132,6 +136,11 @@ class GpuDevice : public Device {
 
   void start_timing() override {
     before_ = clock_totals();
+    if (const auto wall_mhz = number_at(info_.facts, "wall_clock_mhz"); wall_mhz && hold_) {
+      auto ticks = static_cast<std::uint64_t>(kHoldMicroseconds * *wall_mhz);
+      void* argument = &ticks;
+      check(launch(hold_, 1, 1, 1, 1, 1, 1, 0, stream_.get(), &argument, nullptr), "launching the kernel");
+    }
     check(event_record(start_.get(), stream_.get()), "recording the start");
   }
 
@@ -176,6 +185,7 @@ class GpuDevice : public Device {
   std::vector<Owned<void*>> buffers_;
   std::vector<void*> clocks_;
   ClockTotals before_;
+  Kernel hold_{};  ///< the prelude's rb_hold
 };
 
 }  // namespace
