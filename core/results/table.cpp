@@ -30,7 +30,9 @@ Strings row_of(const Result& result) {
   if (result.better == Better::lower && result.per_clock)
     remarks.push_back(formatted("{:.1f} cycles", *result.per_clock));
   if (result.intensity) remarks.push_back(formatted("{} ops/byte", figure_text(result.intensity)));
-  if (result.power_watts) remarks.push_back(formatted("{:.0f} W", *result.power_watts));
+  // A sensor lags by a tenth of a second or more, so a brief case reads the power of the one before.
+  if (result.power_watts && result.sample_times.back() >= 0.5)
+    remarks.push_back(formatted("{:.0f} W", *result.power_watts));
   if (!result.throttled_samples.empty()) remarks.emplace_back("throttled");
   return {result.id(),
           figure_text(result.value),

@@ -18,28 +18,44 @@ struct Shape {
   Model model;
   std::uint64_t lanes = 0;  ///< operands in one register
   std::uint64_t chains = 0, steps = 0;
+  bool has_literals = false;  ///< the multipliers are part of the code
 
   std::uint64_t accumulators() const { return lanes * model.input.bits / model.accumulator.bits; }
   double ops_per_trip() const { return static_cast<double>(2 * lanes * 2 * chains * steps); }
 };
 
+/// Zeros keep the usual multipliers: a compiler would drop a multiplication by a literal zero.
+Model::Pair literals(const Model& model, rb::Data::Pattern pattern) {
+  return model.multipliers(pattern == rb::Data::Pattern::zeros ? rb::Data::Pattern::random : pattern);
+}
+
+std::string with_literals(const std::string& source, const Shape& shape, rb::Data::Pattern pattern) {
+  if (!shape.has_literals) return source;
+  const Model::Pair by = literals(shape.model, pattern);
+  return rb::define("A_LITERAL", shape.model.repeated(by.x), "ull") +
+         rb::define("B_LITERAL", shape.model.repeated(by.y), "ull") + source;
+}
+
 class Shear : public rb::Case {
  public:
-  Shear(rb::Host host, const rb::Benchmark& benchmark, Shape shape, const std::string& above_limit_cause)
+  Shear(rb::Host host, const rb::Benchmark& benchmark, Shape shape, const std::string& source)
       : host_(host),
         shape_(shape),
-        kernel_(host.compile(benchmark.source, benchmark.entry)),
-        grid_(host.grid(host.count("compute.workgroups_per_cu"))),
         pattern_(rb::Data::chosen(host)),
+        kernel_(host.compile(with_literals(source, shape, pattern_), benchmark.entry)),
+        grid_(host.grid(host.count("compute.workgroups_per_cu"))),
         starts_(host.allocate<std::uint8_t>(kStarts * 2 * shape.chains * shape.lanes *
                                             shape.model.input.bits / 8)),
         sums_(host.upload(std::vector<std::uint32_t>(kSums))) {
-    if (!above_limit_cause.empty()) host.record("above_limit_cause", above_limit_cause);
+    if (const std::string cause = host.text(benchmark.name + ".above_limit_cause"); !cause.empty()) {
+      host.record("above_limit_cause", cause);
+    }
     load(pattern_);
   }
 
   double enqueue(std::uint64_t iterations) override {
-    host_.launch(kernel_, grid_, starts_, repeated(by_.x), repeated(by_.y), rb::narrow(iterations), sums_);
+    host_.launch(kernel_, grid_, starts_, shape_.model.repeated(by_.x), shape_.model.repeated(by_.y),
+                 rb::narrow(iterations), sums_);
     return static_cast<double>(iterations) * static_cast<double>(grid_.items()) * shape_.ops_per_trip();
   }
 
@@ -68,12 +84,8 @@ class Shear : public rb::Case {
     std::vector<std::uint64_t> starts(kStarts * 2 * shape_.chains * shape_.accumulators());
     for (std::uint64_t& start : starts) start = shape_.model.draw(data);
     host_.fill(starts_, rb::pack(starts, shape_.model.accumulator.bits));
-    by_ = shape_.model.multipliers(pattern);
+    by_ = shape_.has_literals ? literals(shape_.model, pattern_) : shape_.model.multipliers(pattern);
     return starts;
-  }
-
-  std::uint64_t repeated(std::uint64_t bits) const {
-    return bits * (~std::uint64_t{0} / shape_.model.accumulator.mask());
   }
 
   /// What the kernel adds to the sums for this work-item.
@@ -93,9 +105,9 @@ class Shear : public rb::Case {
 
   rb::Host host_;
   Shape shape_;
+  rb::Data::Pattern pattern_;
   rb_function* kernel_;
   rb::Grid grid_;
-  rb::Data::Pattern pattern_;
   rb::Buffer<std::uint8_t> starts_;
   rb::Buffer<std::uint32_t> sums_;
   Model::Pair by_{};
@@ -118,6 +130,7 @@ Shape shape_of(const rb::Host& host, const std::string& row) {
       shape.lanes > 256 || shape.lanes * shape.model.input.bits % 32 != 0) {
     rb::bad_table(row, ".lanes must fill whole 32-bit words, and whole accumulators");
   }
+  shape.has_literals = host.number(row + ".literal_multiplier") != 0;
   // Enough to cover the latency. A CPU with 16 vector registers has room for no more than eight pairs.
   shape.chains = !host.is_gpu() && vector_bytes == 64 ? 12 : 8;
   const std::uint64_t length = std::max<std::size_t>(host.list(row + ".instruction").size(), 1);
@@ -170,7 +183,8 @@ rb::Benchmark from_row(const rb::Host& host, const std::string& name) {
   }
   const Shape shape = shape_of(host, row);
   describe_kernel(host, row, shape, benchmark);
-  benchmark.prepare = rb::make<Shear>(shape, host.text(row + ".above_limit_cause"));
+  benchmark.prepare = rb::make<Shear>(shape, benchmark.source);
+  benchmark.source = with_literals(benchmark.source, shape, rb::Data::Pattern::random);
   const std::string feature = host.text(row + ".requires");
   if (!feature.empty() && host.has("device.features") &&
       rb::cat(' ', host.text("device.features"), ' ').find(rb::cat(' ', feature, ' ')) == std::string::npos) {

@@ -25,6 +25,9 @@ struct Model {
   /// One accumulator's width of operands.
   std::uint64_t draw(rb::Data& data) const;
 
+  /// One accumulator's width of bits, over and over in 64.
+  std::uint64_t repeated(std::uint64_t bits) const { return bits * (~std::uint64_t{0} / accumulator.mask()); }
+
   /// Multipliers that keep a shear of this pattern's data bounded and moving.
   Pair multipliers(rb::Data::Pattern pattern) const;
 };

@@ -20,7 +20,8 @@ class Stream : public rb::Case {
         operation_(operation),
         pattern_(rb::Data::chosen(host)),
         vector_words_(host.count("device.vector_bytes") / 4),
-        grid_(host.grid(1)) {
+        grid_(host.grid(1,
+                        operation == Operation::copy ? host.count("memory.copy_workgroup_size", 256) : 256)) {
     const std::uint64_t inputs = static_cast<std::uint64_t>(operation);
     const std::uint64_t vectors = dram_array_bytes(host, inputs + 1) / 4 / vector_words_;
     if (host.is_gpu() && !host.has("setting.workgroups") && !host.has("setting.workgroups_per_cu")) {

@@ -15,7 +15,9 @@ constexpr std::uint64_t kDistinctTiles = 61;  ///< a prime, so that no stride me
 constexpr std::uint32_t kCheckTrips = 3;
 
 std::uint64_t loads_per_trip(Level level, const rb::Host& host) {
-  return level == Level::lds ? 8 : host.count("memory.loads_per_trip");
+  // The two nearest levels answer so fast that the loop's own instructions would show among fewer loads.
+  const std::uint64_t listed = host.count("memory.loads_per_trip");
+  return level == Level::lds || level == Level::l1 ? std::max<std::uint64_t>(listed, 8) : listed;
 }
 
 class Walk : public rb::Case {
@@ -28,7 +30,7 @@ class Walk : public rb::Case {
         tile_bytes_(loads_per_trip(level, host) * wave_size_ * host.count("device.vector_bytes")),
         tiles_(working_set(level) / tile_bytes_),
         // Many short workgroups keep L2's queues full. The nearer levels only need every lane busy.
-        grid_(host.grid(level == Level::l2      ? 1024
+        grid_(host.grid(level == Level::l2      ? 2048
                         : level == Level::swept ? 128
                                                 : 32)) {
     if (grid_.workgroup_size % wave_size_ != 0) {

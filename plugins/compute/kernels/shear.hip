@@ -56,6 +56,9 @@ RB_DEVICE rb_u32 sum_of_words(Value value) {
 
 RB_KERNEL(shear, const Value* starts, rb_u64 a_bits, rb_u64 b_bits, rb_u32 trips, rb_u32* sums) {
   const rb_clock_probe probe;
+#ifdef A_LITERAL
+  a_bits = A_LITERAL, b_bits = B_LITERAL;
+#endif
   const Value a = spread(a_bits), b = spread(b_bits);
   const Value* mine = starts + rb_item() % STARTS * 2 * CHAINS;
   Value x[CHAINS], y[CHAINS], fixed[CHAINS];

@@ -38,7 +38,7 @@ RB_DEVICE void rb_barrier() {
 #elif RB_CUDA
 
 #define RB_BOUNDED_KERNEL(size, name, ...) \
-  extern "C" __global__ __launch_bounds__(size) void name(__VA_ARGS__)
+  extern "C" __global__ __launch_bounds__(size, 1) void name(__VA_ARGS__)
 #define RB_DEVICE __device__ __forceinline__
 #define RB_SHARED __shared__
 #define RB_UNROLL _Pragma("unroll")
