@@ -1,0 +1,113 @@
+// Two checks, because one tolerance cannot do both jobs: honest FP16 rounding over a long sum is larger
+// than a lost term. Whole numbers, which no type rounds, show that every term is there. Random reals then
+// show that the precision is the one that was asked for.
+#include "check.hpp"
+
+#include <random>
+
+namespace gemm {
+namespace {
+
+constexpr int kMostEntries = 512, kFewestEntries = 16, kMostTerms = 1 << 22;
+constexpr double kDeviations = 8;
+
+struct Entry {
+  std::int64_t member, row, column;
+};
+
+struct Reference {
+  double value;
+  double norm;  ///< the root of the sum of the terms' squares: the size of a typical partial sum
+};
+
+/// Every corner, where a tile is most often lost, then entries at random.
+std::vector<Entry> sample(const Problem& problem) {
+  std::vector<Entry> entries;
+  for (const int member : {0, problem.batch - 1}) {
+    for (const int row : {0, problem.m - 1}) {
+      for (const int column : {0, problem.n - 1}) entries.push_back({member, row, column});
+    }
+  }
+  std::minstd_rand random;
+  const auto below = [&](int end) { return static_cast<std::int64_t>(random()) % end; };
+  while (std::ssize(entries) < std::clamp(kMostTerms / problem.k, kFewestEntries, kMostEntries)) {
+    entries.push_back({below(problem.batch), below(problem.m), below(problem.n)});
+  }
+  return entries;
+}
+
+std::uint64_t index_of(const Problem& problem, Entry entry) {
+  return entry.member * problem.stride_c() + entry.column * problem.m + entry.row;
+}
+
+Reference reference(const Problem& problem, const Matrices& matrices, Entry entry) {
+  const std::int64_t a = entry.member * problem.stride_a() + entry.row * (problem.trans_a ? problem.k : 1);
+  const std::int64_t b = entry.member * problem.stride_b() + entry.column * (problem.trans_b ? 1 : problem.k);
+  const std::int64_t a_step = problem.trans_a ? 1 : problem.m, b_step = problem.trans_b ? problem.n : 1;
+  long double sum = problem.beta * matrices.c.filled(index_of(problem, entry)), squares = sum * sum;
+  for (std::int64_t i = 0; i < problem.k; ++i) {
+    const long double term =
+        static_cast<long double>(matrices.a.filled(a + i * a_step)) * matrices.b.filled(b + i * b_step);
+    sum += term;
+    squares += term * term;
+  }
+  return {static_cast<double>(sum), std::sqrt(static_cast<double>(squares))};
+}
+
+/// The largest relative error of one rounding.
+double roundoff(Type type) {
+  const rb::Format format = format_of(type == Type::xf32 ? Type::f16 : type);  // the same mantissa
+  return format.is_integer() ? 0 : std::ldexp(1, -format.mantissa_bits() - 1);
+}
+
+/// The error that the types allow, as a share of a partial sum's size.
+double relative_tolerance(const Problem& problem) {
+  // Roundings to nearest add up as a random walk. Matrix units truncate an FP32 sum, and those errors
+  // all lean one way.
+  const bool truncates = problem.accumulator == Type::f32 && problem.input != Type::f32;
+  const double roundings = kDeviations * std::sqrt(problem.k) + (truncates ? problem.k : 0);
+  return kDeviations * roundoff(problem.input) + roundings * roundoff(problem.accumulator);
+}
+
+/// -1, 0 and 1, with enough zeros that every partial sum is a whole number that C's type can hold.
+void fill_whole(const Problem& problem, Matrices& matrices) {
+  const double largest = std::ldexp(2, std::min(format_of(problem.output()).mantissa_bits(), 23));
+  std::bernoulli_distribution is_nonzero(std::min(largest / kDeviations / std::sqrt(problem.k), 1.0));
+  std::bernoulli_distribution is_negative;
+  std::minstd_rand random;
+  const Draw draw = [&](const rb::Format& format) {
+    return is_nonzero(random) ? format.encode(is_negative(random) ? -1 : 1) : 0;
+  };
+  matrices.a.fill(draw);
+  matrices.b.fill(draw);
+  matrices.c.fill(
+      [&](const rb::Format& format) { return problem.beta == std::floor(problem.beta) ? draw(format) : 0; });
+}
+
+void compare(const Problem& problem, const Matrices& matrices, double tolerance, const char* data) {
+  const std::vector<Entry> entries = sample(problem);
+  std::vector<std::uint64_t> indices(entries.size());
+  std::ranges::transform(entries, indices.begin(), [&](Entry entry) { return index_of(problem, entry); });
+  const std::vector<double> found = matrices.c.read(indices);
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    const Reference wanted = reference(problem, matrices, entries[i]);
+    // The 1 covers subnormal numbers, which some units flush to zero.
+    const double allowed = tolerance * (1 + wanted.norm + std::abs(wanted.value));
+    if (std::abs(found[i] - wanted.value) <= allowed) continue;
+    rb::fail("on ", data, ", C(", entries[i].row, ", ", entries[i].column, ") of product ", entries[i].member,
+             " is ", found[i], ", not ", wanted.value, allowed > 0 ? rb::cat(" +/- ", allowed) : "");
+  }
+}
+
+}  // namespace
+
+void check(const Problem& problem, Matrices& matrices, const std::function<void()>& multiply) {
+  fill_whole(problem, matrices);
+  multiply();
+  compare(problem, matrices, 0, "whole numbers");
+  matrices.fill(rb::Data::Pattern::random);
+  multiply();
+  compare(problem, matrices, relative_tolerance(problem), "random data");
+}
+
+}  // namespace gemm

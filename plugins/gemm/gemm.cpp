@@ -1,0 +1,146 @@
+// The gemm family: what the vendor's library reaches, to stand beside the roofs.
+#include <chrono>
+#include <roofbench/plugin.hpp>
+
+#include "check.hpp"
+#include "embedded/arch.toml.h"
+#include "libraries/library.hpp"
+
+namespace gemm {
+namespace {
+
+constexpr double kMaxDimension = 1 << 22;
+constexpr double kMiB = 1 << 20;
+constexpr double kMaxManagedBytes = 256 * kMiB;  ///< migrating far more can stall a device for minutes
+constexpr double kLargestF16 = 65504;
+
+const Vendor& vendor_of(const rb::Host& host) {
+  if (!host.is_gpu()) return kOpenblas;
+  return host.text("device.backend") == "hip" ? kRocblas : kCublas;
+}
+
+/// The row of the compute or mfma table whose unit does this product.
+std::string unit_of(const rb::Host& host, const Problem& problem) {
+  return host.text(rb::cat("gemm.", name_of(problem.input), '_', name_of(problem.accumulator)));
+}
+
+std::unique_ptr<Library> start_library(const rb::Host& host, const Problem& problem) {
+  // A library would quietly multiply in f32 instead. Text in a row's place says why there is no unit.
+  if (const std::string unit = unit_of(host, problem); problem.input == Type::xf32 && host.has(unit)) {
+    rb::skip("unsupported type combination: ", problem.types(), "; ", host.text(unit));
+  }
+  const Vendor& vendor = vendor_of(host);
+  const auto start = std::chrono::steady_clock::now();
+  std::unique_ptr<Library> library = vendor.open(host, problem);
+  host.record("library_start_seconds",
+              std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+  host.record("library", vendor.name);
+  host.record("library_version", library->version());
+  return library;
+}
+
+/// The kind of memory that the settings ask for. Stops where the problem is too large.
+std::uint32_t memory_for(const rb::Host& host, const Problem& problem) {
+  const bool is_managed = host.text("setting.memory") == "managed";
+  const std::string need = rb::cat("the matrices take ", std::ceil(problem.bytes() / kMiB), " MiB");
+  if (is_managed && !host.is_gpu()) rb::skip("managed memory needs a GPU");
+  if (is_managed && problem.bytes() > kMaxManagedBytes) {
+    rb::fail(need, ", and managed memory is limited to ", kMaxManagedBytes / kMiB,
+             " MiB; lower m, n, k or batch, or use device memory");
+  }
+  const double most = host.number("gemm.max_ops_per_cu") * host.number("device.compute_units");
+  if (most > 0 && problem.operations() > most) {
+    rb::skip("too large for this device: ", std::ceil(problem.operations() / 1e9), " GFLOP a call, where ",
+             "gemm.max_ops_per_cu in the architecture's table allows ", most / 1e9);
+  }
+  if (const double free = host.number("device.free_bytes"); problem.bytes() > free) {
+    rb::skip(need, ", and only ", std::floor(free / kMiB), " MiB is free");
+  }
+  return is_managed ? RB_MEMORY_MANAGED : RB_MEMORY_DEVICE;
+}
+
+/// Patterns without negative numbers give sums that grow with k.
+rb::Data::Pattern pattern_for(const rb::Host& host, const Problem& problem) {
+  using enum rb::Data::Pattern;
+  const rb::Data::Pattern pattern = rb::Data::chosen(host);
+  const double growth = pattern == small_int ? 3 : pattern == constant ? 1 : 0;
+  if (problem.output() == Type::f16 && growth * (problem.k + 1) > kLargestF16) {
+    rb::skip("sums of ", problem.k, " such terms overflow f16; lower k, or use random data");
+  }
+  return pattern;
+}
+
+class Matmul : public rb::Case {
+ public:
+  Matmul(rb::Host host, const rb::Benchmark&)
+      : problem_(host),
+        library_(start_library(host, problem_)),
+        pattern_(pattern_for(host, problem_)),
+        matrices_(host, problem_, memory_for(host, problem_)) {
+    matrices_.fill(pattern_);
+    host.record("label", name_of(problem_.input));
+    host.record("intensity", problem_.operations() / problem_.traffic());
+    if (problem_.input == Type::i8) host.record("note", "the operations counted are integer ones");
+    const std::string unit = unit_of(host, problem_);
+    if (const double limit = host.number(unit + ".ops_per_clock"); limit > 0) {
+      host.record("limit_per_cu_clock", limit);
+      host.record("limit_of", unit);
+    }
+  }
+
+  double enqueue(std::uint64_t iterations) override {
+    for (std::uint64_t i = 0; i < iterations; ++i) {
+      multiply(alpha_);
+      // Each call takes away what the last one added, or C would grow until it overflowed.
+      if (problem_.beta != 0) alpha_ = -alpha_;
+    }
+    return static_cast<double>(iterations) * problem_.operations();
+  }
+
+  void verify() override {
+    check(problem_, matrices_, [&] { multiply(1); });
+    matrices_.fill(pattern_);
+  }
+
+ private:
+  void multiply(double alpha) {
+    library_->multiply(alpha, matrices_.a.data(), matrices_.b.data(), matrices_.c.data());
+  }
+
+  Problem problem_;
+  std::unique_ptr<Library> library_;
+  rb::Data::Pattern pattern_;
+  Matrices matrices_;
+  double alpha_ = 1;
+};
+
+std::vector<rb::Benchmark> benchmarks(rb::Host host) {
+  const auto dimension = [](const char* name, const char* usual = "") {
+    return rb::Setting{.name = name, .defaults = usual, .minimum = 1, .maximum = kMaxDimension};
+  };
+  rb::Benchmark matmul{
+      .name = "gemm.matmul",
+      .flags = RB_ON_REQUEST,
+      .unit = "GFLOP/s",
+      .settings =
+          {dimension("m"),
+           dimension("n"),
+           dimension("k"),
+           dimension("batch", "1"),
+           {.name = "trans_a", .type = RB_BOOLEAN, .defaults = "false"},
+           {.name = "trans_b", .type = RB_BOOLEAN, .defaults = "false"},
+           {.name = "beta", .type = RB_NUMBER, .defaults = "0", .maximum = 1},
+           {.name = "input", .type = RB_TEXT, .defaults = "f32", .choices = "f64,f32,xf32,f16,bf16,i8"},
+           {.name = "accumulator", .type = RB_TEXT, .choices = "f64,f32,f16,i32"},
+           {.name = "memory", .type = RB_TEXT, .defaults = "device", .choices = "device,managed"}},
+      .prepare = rb::make<Matmul>()};
+  if (const Vendor& vendor = vendor_of(host); !vendor.open) {
+    matmul.skip(rb::cat("this build lacked the headers of ", vendor.name, "; install them and build again"));
+  }
+  return {matmul};
+}
+
+}  // namespace
+}  // namespace gemm
+
+RB_PLUGIN("gemm", PLUGIN_VERSION, arch_toml, gemm::benchmarks)

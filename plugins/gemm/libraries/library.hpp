@@ -1,0 +1,35 @@
+// A vendor's library, set up for one problem.
+#pragma once
+
+#include <memory>
+
+#include "problem.hpp"
+
+namespace gemm {
+
+class Library {
+ public:
+  Library() = default;
+  Library(const Library&) = delete;
+  Library& operator=(const Library&) = delete;
+  virtual ~Library() = default;
+
+  virtual std::string version() const = 0;
+  /// Enqueues C = alpha op(A) op(B) + beta C. Skips what the library does not support.
+  virtual void multiply(double alpha, const void* a, const void* b, void* c) = 0;
+};
+
+struct Vendor {
+  const char* name;
+  /// Skips where the library is missing. Null in a build that lacked its headers.
+  std::unique_ptr<Library> (*open)(const rb::Host&, const Problem&) = nullptr;
+};
+
+template <class T>
+std::unique_ptr<Library> open(const rb::Host& host, const Problem& problem) {
+  return std::make_unique<T>(host, problem);
+}
+
+extern const Vendor kCublas, kOpenblas, kRocblas;
+
+}  // namespace gemm

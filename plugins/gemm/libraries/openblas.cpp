@@ -1,0 +1,59 @@
+// OpenBLAS, with one thread to each core that the roofs are measured on.
+#include "libraries/library.hpp"
+
+#ifdef HAS_HEADERS
+
+#include <cblas.h>
+
+#include "libraries/shared_object.hpp"
+
+namespace gemm {
+namespace {
+
+class Openblas : public Library {
+ public:
+  Openblas(const rb::Host& host, const Problem& problem) : problem_(problem) {
+    if (problem.input != Type::f32 && problem.input != Type::f64) {
+      rb::skip("unsupported type combination: ", problem.types(), "; OpenBLAS is run on f32 and f64");
+    }
+    GEMM_FUNCTION(object_, openblas_set_num_threads)(static_cast<int>(host.count("device.compute_units")));
+    host.record("library_threads", GEMM_FUNCTION(object_, openblas_get_num_threads)());
+  }
+
+  /// With its build options, and the processor that it chose its kernels for.
+  std::string version() const override {
+    const std::string config = GEMM_FUNCTION(object_, openblas_get_config)();
+    return config.substr(config.find(' ') + 1);
+  }
+
+  void multiply(double alpha, const void* a, const void* b, void* c) override {
+    if (problem_.input == Type::f64) return each_member<double>(dgemm_, alpha, a, b, c);
+    each_member<float>(sgemm_, alpha, a, b, c);
+  }
+
+ private:
+  template <class T>
+  void each_member(auto* gemm, double alpha, const void* a, const void* b, void* c) const {
+    const Problem& p = problem_;
+    const auto operation = [](bool transposed) { return transposed ? CblasTrans : CblasNoTrans; };
+    for (int member = 0; member < p.batch; ++member) {
+      gemm(CblasColMajor, operation(p.trans_a), operation(p.trans_b), p.m, p.n, p.k, static_cast<T>(alpha),
+           static_cast<const T*>(a) + member * p.stride_a(), p.lda(),
+           static_cast<const T*>(b) + member * p.stride_b(), p.ldb(), static_cast<T>(p.beta),
+           static_cast<T*>(c) + member * p.stride_c(), p.m);
+    }
+  }
+
+  Problem problem_;
+  SharedObject object_{{"libopenblas.so.0"}};
+  decltype(&cblas_sgemm) sgemm_ = GEMM_FUNCTION(object_, cblas_sgemm);
+  decltype(&cblas_dgemm) dgemm_ = GEMM_FUNCTION(object_, cblas_dgemm);
+};
+
+}  // namespace
+}  // namespace gemm
+
+const gemm::Vendor gemm::kOpenblas{"OpenBLAS", open<Openblas>};
+#else
+const gemm::Vendor gemm::kOpenblas{"OpenBLAS"};
+#endif

@@ -1,0 +1,101 @@
+// AMD's rocBLAS.
+#include "libraries/library.hpp"
+
+#ifdef HAS_HEADERS
+
+#include <rocblas/rocblas.h>
+
+#include <filesystem>
+
+#include "libraries/shared_object.hpp"
+
+#ifndef ROCBLAS_FILE
+#define ROCBLAS_FILE "/opt/rocm/lib/librocblas.so"
+#endif
+
+namespace gemm {
+namespace {
+
+rocblas_datatype data_type(Type type) {
+  switch (type) {
+    case Type::f64:
+      return rocblas_datatype_f64_r;
+    case Type::f16:
+      return rocblas_datatype_f16_r;
+    case Type::bf16:
+      return rocblas_datatype_bf16_r;
+    case Type::i8:
+      return rocblas_datatype_i8_r;
+    case Type::i32:
+      return rocblas_datatype_i32_r;
+    default:
+      return rocblas_datatype_f32_r;
+  }
+}
+
+SharedObject load() {
+  const std::filesystem::path built = ROCBLAS_FILE;
+  return {{built.filename()}, {environment("ROCM_PATH", "/opt/rocm") + "/lib", built.parent_path()}};
+}
+
+class Rocblas : public Library {
+ public:
+  Rocblas(const rb::Host& host, const Problem& problem) : problem_(problem) {
+    rocblas_handle handle = nullptr;
+    check(GEMM_FUNCTION(object_, rocblas_create_handle)(&handle), "starting");
+    handle_.reset(handle);
+    check(GEMM_FUNCTION(object_, rocblas_set_stream)(handle, static_cast<hipStream_t>(host.stream())),
+          "taking the stream");
+    if (problem.input != Type::xf32) return;
+#if ROCBLAS_VERSION_MAJOR >= 4
+    check(GEMM_FUNCTION(object_, rocblas_set_math_mode)(handle, rocblas_xf32_xdl_math_op), "choosing XF32");
+#else
+    rb::skip("xf32 needs a build against ROCm 6 or later");
+#endif
+  }
+
+  std::string version() const override {
+    std::array<char, 256> text{};
+    check(GEMM_FUNCTION(object_, rocblas_get_version_string)(text.data(), text.size()),
+          "reading its version");
+    return text.data();
+  }
+
+  void multiply(double alpha, const void* a, const void* b, void* c) override {
+    const Problem& p = problem_;
+    const auto operation = [](bool transposed) {
+      return transposed ? rocblas_operation_transpose : rocblas_operation_none;
+    };
+    const std::uint64_t alpha_bits = scalar_.encode(alpha), beta_bits = scalar_.encode(p.beta);
+    const rocblas_datatype input = data_type(p.input), output = data_type(p.output());
+    check(gemm_(handle_.get(), operation(p.trans_a), operation(p.trans_b), p.m, p.n, p.k, &alpha_bits, a,
+                input, p.lda(), p.stride_a(), b, input, p.ldb(), p.stride_b(), &beta_bits, c, output, p.m,
+                p.stride_c(), c, output, p.m, p.stride_c(), p.batch, data_type(p.accumulator),
+                rocblas_gemm_algo_standard, 0, rocblas_gemm_flags_none),
+          "multiplying");
+  }
+
+ private:
+  void check(rocblas_status status, const char* action) const {
+    if (status == rocblas_status_success) return;
+    if (status == rocblas_status_not_implemented) {
+      rb::skip("rocBLAS does not support ", problem_.types(), " in this shape on this device");
+    }
+    rb::fail("rocBLAS failed in ", action, ": ", GEMM_FUNCTION(object_, rocblas_status_to_string)(status));
+  }
+
+  Problem problem_;
+  rb::Format scalar_ = format_of(problem_.accumulator);  ///< of alpha and beta
+  SharedObject object_ = load();
+  decltype(&rocblas_gemm_strided_batched_ex) gemm_ = GEMM_FUNCTION(object_, rocblas_gemm_strided_batched_ex);
+  std::unique_ptr<std::remove_pointer_t<rocblas_handle>, rocblas_status (*)(rocblas_handle)> handle_{
+      nullptr, GEMM_FUNCTION(object_, rocblas_destroy_handle)};
+};
+
+}  // namespace
+}  // namespace gemm
+
+const gemm::Vendor gemm::kRocblas{"rocBLAS", open<Rocblas>};
+#else
+const gemm::Vendor gemm::kRocblas{"rocBLAS"};
+#endif
