@@ -58,6 +58,14 @@ void ArchTables::read(const TomlNode& root, bool from_user) {
     if (top.key != "arch") throw top.unknown_key({"arch"});
     for (const TomlNode& section : top.members()) {
       check_name(section);
+      // Otherwise a misspelt name would make a new architecture, and change nothing.
+      if (from_user && !archs_.contains(section.key) && !section.find("inherits")) {
+        Strings known;
+        for (const auto& [name, other] : archs_) known.push_back(name);
+        throw section.error(formatted(
+            "'{}' is no known architecture; {} For a new one, add inherits = \"<the nearest known one>\"",
+            section.key, spelling_hint(section.key, known)));
+      }
       Arch& arch = archs_[section.key];
       if (archs_.size() > kMaxArchitectures) {
         throw section.error(formatted("there are more than {} architectures", kMaxArchitectures));

@@ -1,6 +1,7 @@
 #include "config/plan.hpp"
 
 #include <algorithm>
+#include <array>
 #include <set>
 #include <utility>
 
@@ -8,6 +9,8 @@
 
 namespace roofbench {
 namespace {
+
+constexpr std::array kRunKeys{"devices", "select", "plugin_dirs", "arch_files", "parallel", "timeout"};
 
 using Layer = std::map<std::string, Assignment>;
 
@@ -22,18 +25,23 @@ std::vector<Setting> settings_under(const std::string& pattern, const KnownBench
   return settings;
 }
 
+InputError too_many(std::string_view place, std::string_view name) {
+  return InputError("{}: the sweep gives {} more than {} cases; shorten its lists, or split the run", place,
+                    name, kMaxCasesPerBenchmark);
+}
+
 void check_assignments(Assignments& assignments, const std::vector<Setting>& settings) {
   for (Assignment& assignment : assignments) {
     const Setting* setting = find_setting(settings, assignment.key);
     if (!setting) {
       std::set<std::string> names;
       for (const Setting& valid : settings) names.insert(valid.name);
-      const bool top_level =
-          assignment.key == "devices" || assignment.key == "select" || assignment.key == "timeout";
+      const bool top_level = std::ranges::count(kRunKeys, assignment.key) != 0;
       throw InputError("{}: unknown key '{}'; {}", assignment.place, assignment.key,
                        top_level ? "move it above the first table"
                                  : spelling_hint(assignment.key, {names.begin(), names.end()}));
     }
+    if (assignment.values.size() > kMaxCasesPerBenchmark) throw too_many(assignment.place, "a benchmark");
     // Where plugins share a key's name, each judges its own values when its cases are planned.
     const auto same_name = [&](const Setting& other) { return other.name == setting->name; };
     const bool shared =
@@ -60,11 +68,6 @@ Layer overlaid(Layer layer, const Assignments& assignments, const std::vector<Se
     layer[setting->name] = std::move(assignment);
   }
   return layer;
-}
-
-InputError too_many(std::string_view place, std::string_view name) {
-  return InputError("{}: the sweep gives {} more than {} cases; shorten its lists, or split the run", place,
-                    name, kMaxCasesPerBenchmark);
 }
 
 std::vector<Layer> resolve_layers(const Config& config, const std::string& name,

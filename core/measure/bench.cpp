@@ -115,7 +115,9 @@ void flag_excess(Result& result) {
 Result Case::blank() const {
   Result result = benchmark->blank;
   result.params = settings;
-  result.swept = swept;
+  // A key that this case leaves open, to be calibrated for instance, would name it differently on each run.
+  std::ranges::copy_if(swept, std::back_inserter(result.swept),
+                       [&](const std::string& key) { return settings.contains(key); });
   return result;
 }
 
@@ -145,8 +147,9 @@ Result Bench::measure(const Case& which) {
     run(which, result);
   } catch (const std::exception& error) {
     const auto* stop = dynamic_cast<const PluginStop*>(&error);
+    if (result.status == Status::failed) return result;  // the failed check is the first cause
     result.status = stop && stop->status == RB_SKIPPED ? Status::skipped : Status::failed;
-    if (result.reason.empty()) result.reason = error.what();
+    result.reason = error.what();
   }
   return result;
 }

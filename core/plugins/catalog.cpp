@@ -75,6 +75,18 @@ Json ask_everywhere(const Path& file, const ArchTables& tables, const std::vecto
   return {{"known", known}};
 }
 
+/// Two figures cannot share a column, so the benchmark that was listed first keeps it.
+void settle_columns(std::vector<Benchmark>& benchmarks) {
+  std::map<std::string, std::string> owners{{"device", "the device's index"}};
+  for (Benchmark& benchmark : benchmarks) {
+    std::string& column = benchmark.blank.csv_column;
+    if (column.empty() || owners.emplace(lowercase(column), benchmark.name()).second) continue;
+    warn(formatted("{} gets no CSV column: {} holds {} already", benchmark.name(), column,
+                   owners[lowercase(column)]));
+    column.clear();
+  }
+}
+
 }  // namespace
 
 Catalog::Catalog(const Config& config) : timeout_(config.setup_timeout()) {
@@ -161,7 +173,10 @@ void Catalog::check(Config& config) const {
       return true;
     }
   };
-  std::ranges::for_each(config.select, is_stray);
+  for (Placed& pattern : config.select) {
+    pattern.text = trimmed(pattern.text);
+    is_stray(pattern);
+  }
   std::erase_if(config.tables, [&](const BenchmarkTable& table) { return is_stray(table.pattern); });
   check_settings(config, known_);
 }
@@ -177,6 +192,7 @@ std::vector<Benchmark> Catalog::list(const Target& target) {
     for (const Json& listed : reply.value)
       benchmarks.emplace_back(listed.get<Benchmark>()).plugin = plugin.name;
   }
+  settle_columns(benchmarks);
   // Memory roofs first, then vector, matrix and the rest, whatever the plugins' files are called.
   std::ranges::stable_sort(benchmarks, {}, [](const Benchmark& one) {
     return std::tuple(one.on_request, one.blank.roof == Roof::none, one.blank.roof);

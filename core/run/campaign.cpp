@@ -135,7 +135,7 @@ void Campaign::measure_together(std::vector<DeviceRun*> group, Output& output, P
       locks.try_emplace(device->device().uuid, device->device(), config_.timeout);
       queues.push_back(device->queue(compiled_, progress, [&] { unsaved = has_news_ = true; }));
     } catch (const Error& error) {
-      device->add_note(formatted("not measured: {}", error.what()));
+      device->postpone(error.what());
     }
   }
   const auto save = [&] {
@@ -147,7 +147,7 @@ void Campaign::measure_together(std::vector<DeviceRun*> group, Output& output, P
   supervise(queues, config_.timeout, [&] {
     if (unsaved && output.is_rested()) save();
   });
-  if (unsaved && &devices_.back() != group.back()) save();
+  if (unsaved) save();
 }
 
 }  // namespace roofbench

@@ -36,8 +36,11 @@ Descriptor open_lock_file(const Path& file) {
 DeviceLock::DeviceLock(const DeviceInfo& device, Seconds timeout) {
   std::string digits = device.uuid;
   std::erase(digits, '-');
-  const Path file = std::filesystem::temp_directory_path() /
-                    formatted("rocprof-compute-benchmark/rocprof-compute-benchmark-{}.lock", digits);
+  std::error_code error;
+  const Path folder = std::filesystem::temp_directory_path(error);
+  if (error)
+    throw Error("there is no folder for the lock ({}); set TMPDIR to one that exists", error.message());
+  const Path file = folder / formatted("rocprof-compute-benchmark/rocprof-compute-benchmark-{}.lock", digits);
   file_ = open_lock_file(file);
   const Clock::time_point start = Clock::now();
   for (bool first = true; flock(file_.get(), LOCK_EX | LOCK_NB) != 0; first = false) {

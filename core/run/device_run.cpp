@@ -8,6 +8,8 @@
 namespace roofbench {
 namespace {
 
+constexpr std::string_view kPostponed = "not measured: ";
+
 DeviceResults header_of(const DeviceInfo& device, const Target& target) {
   const double rated_mhz = number_at(target.values, "device.clock_mhz").value_or(0);
   return {.id = device.id(),
@@ -52,6 +54,7 @@ DeviceResults DeviceRun::results() const {
 
 void DeviceRun::resume(const DeviceResults& earlier) {
   header_.notes = earlier.notes;
+  std::erase_if(header_.notes, [](const std::string& note) { return note.starts_with(kPostponed); });
   if (earlier.versions.contains("compiler")) set_compiler(text_at(earlier.versions, "compiler"));
   // A benchmark's cases finish in order, so its stored results are those of its first cases.
   std::multimap<std::string, const Result*> stored;
@@ -86,6 +89,8 @@ void DeviceRun::lose_kernel(const CompileJob& kernel, const std::string& cause, 
     accept(index, {.failure = "compiling failed: " + cause}, progress);
   }
 }
+
+void DeviceRun::postpone(std::string_view cause) { add_note(formatted("{}{}", kPostponed, cause)); }
 
 void DeviceRun::add_note(const std::string& note) {
   if (std::ranges::count(header_.notes, note) != 0) return;

@@ -33,7 +33,9 @@ class DeviceRun {
   void lose_kernel(const CompileJob& kernel, const std::string& cause, Progress& progress);
 
   void set_compiler(const std::string& version) { header_.versions["compiler"] = version; }
-  void add_note(const std::string& note);
+
+  /// Notes why the pending cases were not run. A resumed run tries them again.
+  void postpone(std::string_view cause);
 
   /// The jobs that measure the pending cases. `changed` is called after each one.
   Queue queue(const CodeObjects& compiled, Progress& progress, const std::function<void()>& changed);
@@ -42,6 +44,7 @@ class DeviceRun {
   void conclude(Seconds timeout);
 
  private:
+  void add_note(const std::string& note);
   void accept(std::size_t index, const Reply& reply, Progress& progress);
 
   DeviceInfo device_;

@@ -4,14 +4,32 @@
 
 #include <utility>
 
-#include "backends/modules.hpp"
 #include "report/report.hpp"
 #include "results/json.hpp"
+#include "results/read.hpp"
 #include "results/roofline_csv.hpp"
 #include "util/console.hpp"
 #include "util/error.hpp"
 
 namespace roofbench {
+namespace {
+
+/// What the run in this file wrote beside it. A roofline-cuda.csv that it did not write is the user's own.
+Strings companions_of(const Path& results_file) {
+  Strings names{"report.html", "roofline.csv"};
+  try {
+    Run earlier;
+    read_results({results_file}, [&](const Path&, const Run&, DeviceResults&& device) {
+      earlier.devices.push_back({.id = std::move(device.id)});
+    });
+    for (const auto& [name, text] : roofline_csv_files(earlier)) names.push_back(name);
+  } catch (const std::exception&) {
+    return names;  // there was no such run
+  }
+  return names;
+}
+
+}  // namespace
 
 Output::Output(Path folder) : folder_(std::move(folder)) {
   constexpr std::size_t kRoom = kMiB;  // about one device's results and report
@@ -28,6 +46,7 @@ Output::Output(Path folder) : folder_(std::move(folder)) {
         "the output folder {} cannot take the results ({}); free space there, or choose another with -o",
         folder_.string(), error.what());
   }
+  earlier_files_ = companions_of(results_file());
 }
 
 Strings Output::write_results(const Run& run) const {
@@ -39,9 +58,7 @@ Strings Output::write_results(const Run& run) const {
     written.push_back((folder_ / name).lexically_normal());
   }
   // What is left of an earlier run would pass for this one's.
-  Strings earlier{"report.html", "roofline.csv"};
-  for (const Backend& backend : kBackends) earlier.push_back(formatted("roofline-{}.csv", backend.name));
-  for (const std::string& name : earlier) {
+  for (const std::string& name : earlier_files_) {
     if (!csv_files.contains(name)) unlink((folder_ / name).c_str());
   }
   return written;

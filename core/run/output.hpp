@@ -27,6 +27,7 @@ class Output {
   Strings write_results(const Run& run) const;
 
   Path folder_;
+  Strings earlier_files_;
   Clock::time_point rested_at_;
   bool warned_ = false;
 };

@@ -25,8 +25,9 @@ void throw_if_interrupted() {
   if (received) throw Interrupted{received};
 }
 
-void restore_signals() {
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) std::signal(signal, SIG_DFL);
+void leave_signals_to_parent() {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) std::signal(signal, SIG_IGN);
+  std::signal(SIGPIPE, SIG_DFL);
 }
 
 }  // namespace roofbench

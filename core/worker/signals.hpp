@@ -11,7 +11,8 @@ struct Interrupted {
 void defer_signals();
 void throw_if_interrupted();
 
-/// For a worker: the default actions again.
-void restore_signals();
+/// For a worker. A scheduler signals every process of a job, and a worker that died of that first would
+/// have its case recorded as failed, rather than left for --resume.
+void leave_signals_to_parent();
 
 }  // namespace roofbench

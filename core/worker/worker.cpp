@@ -25,7 +25,7 @@ using Length = std::uint64_t;
   setpgid(0, 0);  // Ctrl-C is the parent's to handle, and one signal ends the worker's compilers too
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent) _exit(1);
-  restore_signals();
+  leave_signals_to_parent();
   const rlimit no_core_files{};
   if (environment("ROOFBENCH_CORE_DUMPS").empty()) setrlimit(RLIMIT_CORE, &no_core_files);
   dup2(output.get(), STDOUT_FILENO);

@@ -1,0 +1,1 @@
+add_dependencies(config_tests probe_tree)

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <unistd.h>
+
+#include "support/workspace.hpp"
+
+namespace roofbench::test {
+
+/// Runs the real binary in a tree whose only plugin is probe.c.
+class ProbeWorkspace : public Workspace {
+ protected:
+  static Path tree() { return build_folder() / "tests/lab/tree"; }
+
+  static Strings command(Strings arguments) {
+    arguments.insert(arguments.begin(), tree() / "bin/roofbench");
+    return arguments;
+  }
+
+  /// Writes the config, and gives the command that runs it.
+  Strings run_of(std::string_view config, Strings flags = {}) const {
+    write("config.toml", config);
+    flags.insert(flags.begin(), {"run", "config.toml"});
+    return command(flags);
+  }
+
+  Outcome measure(std::string_view config, const Strings& flags = {}) const {
+    return run(run_of(config, flags));
+  }
+
+  nlohmann::json results(const Path& file = "results.json") const {
+    return read_json(file)["devices"][0]["results"];
+  }
+
+  /// One field of each result, separated by spaces; a dash where a result lacks it.
+  std::string each(const std::string& pointer, const Path& file = "results.json") const {
+    Strings values;
+    for (const nlohmann::json& result : results(file)) {
+      const nlohmann::json value = result.value(nlohmann::json::json_pointer(pointer), nlohmann::json("-"));
+      values.push_back(value.is_string() ? value.get<std::string>() : value.dump());
+    }
+    return joined(values, " ");
+  }
+
+  /// Whether the condition came true within a time that only a fault would use up.
+  static bool eventually(const std::function<bool()>& condition) {
+    for (int tries = 0; tries < 6000 && !condition(); ++tries) usleep(5000);
+    return condition();
+  }
+
+  /// The workers that have reached the probe's gate, once there are that many.
+  std::vector<pid_t> at_gate(std::size_t count = 1) const {
+    std::vector<pid_t> workers;
+    EXPECT_TRUE(eventually([&] {
+      workers.clear();
+      for (const Path& file : std::filesystem::directory_iterator(path())) {
+        if (file.stem() == "waiting") workers.push_back(std::stoi(file.extension().string().substr(1)));
+      }
+      return workers.size() >= count;
+    }));
+    return workers;
+  }
+
+  void open_gate() const { write("open", ""); }
+
+  static bool ends(pid_t process) {
+    return eventually([&] {
+      const std::string state = system_fact(formatted("/proc/{}/stat", process));
+      return state.empty() || state.find(") Z ") != std::string::npos;
+    });
+  }
+};
+
+}  // namespace roofbench::test
