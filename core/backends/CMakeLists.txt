@@ -23,7 +23,7 @@ if(HIP_INCLUDE_DIR AND HIP_LIBRARY)
   target_compile_definitions(hip_headers INTERFACE
     ROOFBENCH_HIP __HIP_PLATFORM_AMD__ ROOFBENCH_HIP_LIBRARY_DIR="${hip_folder}")
 
-  add_backend_module(hip gpu/runtime.cpp gpu/device.cpp gpu/hip.cpp gpu/amd_smi.cpp)
+  add_backend_module(hip gpu/runtime.cpp gpu/device.cpp gpu/hip.cpp gpu/amdgpu.cpp)
   target_link_libraries(backend_hip PRIVATE hip_headers ${HIP_LIBRARY})
   set_target_properties(backend_hip PROPERTIES
     OUTPUT_NAME hip${hip_major} INSTALL_RPATH /opt/rocm/lib INSTALL_RPATH_USE_LINK_PATH ON)

@@ -31,10 +31,16 @@ std::string_view backend_in(const std::string& word) {
   return {};
 }
 
+/// Set to name no device, as "" or "-1". A scheduler's "0" hides some and promises the rest.
+bool hides_all(const std::string& variable) {
+  const char* value = std::getenv(variable.c_str());
+  const auto fits = [&](const char* device) { return glob_matches(device, value); };
+  return value && std::ranges::none_of(std::array{"[0-9]*", "GPU-*", "MIG-*"}, fits);
+}
+
 bool gpu_is_present(const Backend& backend) {
-  const auto is_set = [](const std::string& variable) { return std::getenv(variable.c_str()) != nullptr; };
   return backend.is_gpu() && access(std::string(backend.driver_node).c_str(), F_OK) == 0 &&
-         std::ranges::none_of(split(backend.visibility, ','), is_set);
+         std::ranges::none_of(split(backend.visibility, ','), hides_all);
 }
 
 bool is_gpu(const DeviceInfo& device) { return backend_named(device.backend).is_gpu(); }
@@ -124,7 +130,8 @@ Inventory take_inventory(const std::vector<Placed>& wanted, Seconds timeout) {
     std::string cause = reply.value.is_string() ? reply.value.get<std::string>() : reply.failure;
     if (cause.empty()) {
       cause = present
-                  ? formatted("the runtime sees no device; check that you may open {}", asked[i].driver_node)
+                  ? formatted("the runtime sees no device; check that you may open {}, and any value of {}",
+                              asked[i].driver_node, joined(split(asked[i].visibility, ','), " or "))
                   : "the runtime sees no device";
     }
     inventory.absences.push_back({std::string(asked[i].name), cause, present || !reply.ok()});

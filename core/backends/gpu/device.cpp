@@ -109,12 +109,13 @@ class GpuDevice : public Device {
     const auto peer = number_at(info_.facts, "peer");
     if (!peer) throw Error("the device has no peer that it can access");
     check(enable_peer(static_cast<int>(*peer)), "enabling peer access");
-    return keep(free_memory, [&](void** pointer, std::size_t size) {
-      check(select(static_cast<int>(*peer)), "opening the peer");
-      const Status status = gpu::allocate(pointer, size);
-      check(select(info_.index), "returning to the device");
-      return status;
-    });
+    check(select(static_cast<int>(*peer)), "opening the peer");
+    void* pointer = nullptr;
+    const Status status = gpu::allocate(&pointer, bytes);
+    if (status == kSuccess) buffers_.emplace_back(pointer, Release<void*>{free_memory});
+    check(select(info_.index), "returning to the device");
+    check(status, action + " on the peer");
+    return pointer;
   }
 
   void fill(void* to, std::uint64_t bytes, std::string_view pattern) override {

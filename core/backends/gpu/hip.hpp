@@ -5,6 +5,7 @@
 #include <hip/hip_version.h>
 
 #include "backends/backend.hpp"
+#include "util/files.hpp"
 
 namespace roofbench::gpu {
 
@@ -54,14 +55,25 @@ constexpr auto event_wait = hipEventSynchronize;
 constexpr auto event_milliseconds = hipEventElapsedTime;
 constexpr auto module_load = hipModuleLoadData;
 constexpr auto module_unload = hipModuleUnload;
-constexpr auto module_kernel = hipModuleGetFunction;
-constexpr auto module_global = hipModuleGetGlobal;
 constexpr auto launch = hipModuleLaunchKernel;
 constexpr auto free_memory = hipFree;
 constexpr auto free_pinned = hipHostFree;
 
+/// For a call that may fail harmlessly. From ROCm 7 on, its error would stay until a vendor library asked
+/// for the last one, and took it for its own.
+inline Status cleared(Status status) {
+  static_cast<void>(hipGetLastError());
+  return status;
+}
+
+inline Status module_kernel(Kernel* kernel, Module module, const char* name) {
+  return cleared(hipModuleGetFunction(kernel, module, name));
+}
+inline Status module_global(void** pointer, std::size_t* bytes, Module module, const char* name) {
+  return cleared(hipModuleGetGlobal(pointer, bytes, module, name));
+}
 inline Status enable_peer(int index) {
-  const Status status = hipDeviceEnablePeerAccess(index, 0);
+  const Status status = cleared(hipDeviceEnablePeerAccess(index, 0));
   return status == hipErrorPeerAccessAlreadyEnabled ? kSuccess : status;
 }
 
@@ -85,6 +97,12 @@ constexpr auto device_uuid = hipDeviceGetUuid;
 
 /// Adds what only this vendor's calls can tell: the architecture, the partition and the wall clock's rate.
 void describe_further(DeviceInfo& info);
+
+/// The driver's folder for the whole GPU. ROCm numbers partitions as functions of its address, which the
+/// system does not know.
+inline Path package_folder(const DeviceInfo& info) {
+  return "/sys/bus/pci/devices/" + split(info.pci_address, '.').front() + ".0";
+}
 
 std::unique_ptr<Telemetry> open_telemetry(const DeviceInfo& info);
 

@@ -17,19 +17,28 @@ std::string uuid_text(const Uuid& uuid) {
   return text;
 }
 
-DeviceInfo describe_device(int index, int count) {
-  DeviceInfo info{.backend = std::string(kBackend), .index = index};
+int handle_of(int index) {
   int device = 0;
   check(device_handle(&device, index), "finding the device");
+  return device;
+}
 
-  std::array<char, 256> text{};
-  check(device_name(text.data(), text.size(), device), "reading the device's name");
-  info.name = text.data();
-  check(device_pci_address(text.data(), text.size(), device), "reading the PCI address");
-  info.pci_address = lowercase(text.data());
+/// It takes both to tell devices apart: partitions may share either, and some Radeons have no UUID.
+DeviceInfo identify(int index) {
+  const int device = handle_of(index);
+  std::array<char, 32> address{};
+  check(device_pci_address(address.data(), address.size(), device), "reading the PCI address");
   Uuid uuid{};
   check(device_uuid(&uuid, device), "reading the UUID");
-  info.uuid = uuid_text(uuid);
+  return {std::string(kBackend), index, uuid_text(uuid), lowercase(address.data())};
+}
+
+DeviceInfo describe_device(int index, int count) {
+  DeviceInfo info = identify(index);
+  const int device = handle_of(index);
+  std::array<char, 256> name{};
+  check(device_name(name.data(), name.size(), device), "reading the device's name");
+  info.name = name.data();
   std::size_t bytes = 0;
   check(device_memory(&bytes, device), "reading the memory's size");
   info.facts["memory_bytes"] = static_cast<std::int64_t>(bytes);
@@ -48,10 +57,12 @@ DeviceInfo describe_device(int index, int count) {
   ask("max_workgroups", kMaxWorkgroups);
 
   for (int step = 1; step < count && !info.facts.contains("peer"); ++step) {
-    int other = 0, accessible = 0;
-    check(device_handle(&other, (index + step) % count), "finding a peer");
-    check(can_access_peer(&accessible, device, other), "asking for peer access");
-    if (accessible) info.facts["peer"] = std::int64_t{(index + step) % count};
+    const int other = (index + step) % count;
+    int accessible = 0;
+    check(can_access_peer(&accessible, device, handle_of(other)), "asking for peer access");
+    if (!accessible) continue;
+    info.facts["peer"] = std::int64_t{other};
+    info.facts["peer_pci_address"] = identify(other).pci_address;
   }
 
   describe_further(info);
@@ -77,11 +88,10 @@ class GpuRuntime : public Runtime {
   std::unique_ptr<Device> open(const DeviceInfo& info) override {
     check(init(0), "starting the GPU runtime");
     // An index can come to mean another GPU, when one drops off the bus between two workers.
-    int device = 0;
-    Uuid uuid{};
-    check(device_handle(&device, info.index), "finding the device");
-    check(device_uuid(&uuid, device), "reading the UUID");
-    if (uuid_text(uuid) != info.uuid) throw Error("{} is no longer the device {}", info.id(), info.uuid);
+    if (const DeviceInfo now = identify(info.index);
+        now.uuid != info.uuid || now.pci_address != info.pci_address) {
+      throw Error("{} is no longer the device {} at {}", info.id(), info.uuid, info.pci_address);
+    }
     return open_device(info);
   }
 
