@@ -1,0 +1,71 @@
+// The AMD builtins that kernels use, for the host's compiler. The double puts this before the prelude, whose
+// HIP branch is then compiled as it stands, but for the two macros at the end.
+#include "kernel.h"
+
+static const DoubleWorkItem* double_item;
+static unsigned long long double_ticks;  // of a constructed 100 MHz clock
+
+#define __builtin_amdgcn_workitem_id_x() double_item->thread
+#define __builtin_amdgcn_workgroup_id_x() double_item->group
+#define __builtin_amdgcn_workgroup_size_x() double_item->group_size
+#define __builtin_amdgcn_grid_size_x() (double_item->groups * double_item->group_size)
+#define __builtin_amdgcn_readfirstlane(value) (value)
+#define __builtin_amdgcn_fence(order, scope)
+#define __builtin_amdgcn_s_barrier() double_item->barrier()
+#define __builtin_amdgcn_s_memrealtime() (double_ticks += 10)
+#define __builtin_amdgcn_s_sendmsg_rtnl(message) (double_ticks += 10)
+#define __builtin_readcyclecounter() (double_ticks * double_item->running_mhz / 100)
+#define ext_vector_type(count) vector_size(4 * (count))
+
+inline int double_dot4(int a, int b, int c) {
+  unsigned sum = c;
+  for (int shift = 0; shift < 32; shift += 8) sum += (signed char)(a >> shift) * (signed char)(b >> shift);
+  return sum;
+}
+#define __builtin_amdgcn_sdot4(a, b, c, clamp) double_dot4(a, b, c)
+
+// A 32 x 32 product in CDNA's layout: each half of the wave holds half of K, and every other four rows of C.
+template <class Element, int kPerLane, class Operand, class Sums>
+Sums double_mfma(const Operand& a, const Operand& b, Sums c, int = 0, int = 0, int = 0) {
+  static Element all_a[1024][kPerLane], all_b[1024][kPerLane];
+  const unsigned thread = double_item->thread, lane = thread % 64, wave = thread - lane;
+  __builtin_memcpy(all_a[thread], &a, sizeof all_a[0]);
+  __builtin_memcpy(all_b[thread], &b, sizeof all_b[0]);
+  double_item->barrier();
+  for (int i = 0; i < 16; ++i) {
+    const unsigned row = i / 4 * 8 + lane / 32 * 4 + i % 4, column = lane % 32;
+    for (unsigned half = wave; half < wave + 64; half += 32) {
+      for (int k = 0; k < kPerLane; ++k) c[i] += (float)all_a[half + row][k] * (float)all_b[half + column][k];
+    }
+  }
+  double_item->barrier();
+  return c;
+}
+#define __builtin_amdgcn_mfma_f32_32x32x2f32 double_mfma<float, 1>
+#define __builtin_amdgcn_mfma_i32_32x32x8i8 double_mfma<signed char, 4>
+
+template <class T>
+constexpr bool double_is_pointer = false;
+template <class T>
+constexpr bool double_is_pointer<T*> = true;
+
+template <auto kBody, class... Parameters>
+constexpr DoubleKernel double_describe(unsigned max_group_size, void (*)(Parameters...)) {
+  return {max_group_size,
+          sizeof...(Parameters),
+          {sizeof(Parameters)...},
+          {double_is_pointer<Parameters>...},
+          [](const DoubleWorkItem* item, void** arguments) {
+            struct InOrder {  // braces evaluate from left to right
+              InOrder(Parameters... values) { kBody(values...); }
+            };
+            double_item = item;
+            InOrder{*static_cast<Parameters*>(*arguments++)...};
+          }};
+}
+
+#define RB_SHARED static
+#define RB_BOUNDED_KERNEL(size, name, ...)                                                           \
+  static void body_##name(__VA_ARGS__);                                                              \
+  extern "C" constexpr DoubleKernel kernel_##name = double_describe<body_##name>(size, body_##name); \
+  static void body_##name(__VA_ARGS__)

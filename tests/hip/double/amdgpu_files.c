@@ -1,0 +1,55 @@
+// Preloaded, this finds the amdgpu driver's files in the double's folder, where the test has made them.
+#undef _FORTIFY_SOURCE
+#include <dirent.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+static const char* moved(const char* path) {
+  static const char* const prefixes[] = {"/dev/kfd", "/sys/class/kfd/", "/sys/module/amdgpu/",
+                                         "/sys/bus/pci/devices/"};
+  static _Thread_local char inside[PATH_MAX];
+  const char* folder = getenv("HIP_DOUBLE");
+  for (size_t i = 0; folder && i < sizeof prefixes / sizeof *prefixes; ++i) {
+    if (strncmp(path, prefixes[i], strlen(prefixes[i])) != 0) continue;
+    snprintf(inside, sizeof inside, "%s%s", folder, path);
+    return inside;
+  }
+  return path;
+}
+
+static int open_moved(int folder, const char* path, int flags, va_list rest) {
+  const mode_t mode = flags & O_CREAT || (flags & O_TMPFILE) == O_TMPFILE ? va_arg(rest, mode_t) : 0;
+  return (int)syscall(SYS_openat, folder, moved(path), flags, mode);
+}
+
+int open(const char* path, int flags, ...) {
+  va_list rest;
+  va_start(rest, flags);
+  const int descriptor = open_moved(AT_FDCWD, path, flags, rest);
+  va_end(rest);
+  return descriptor;
+}
+
+int openat(int folder, const char* path, int flags, ...) {
+  va_list rest;
+  va_start(rest, flags);
+  const int descriptor = open_moved(folder, path, flags, rest);
+  va_end(rest);
+  return descriptor;
+}
+
+// Versions of the C++ library differ in which of these lists a folder.
+int openat64(int folder, const char* path, int flags, ...) __attribute__((alias("openat")));
+
+DIR* opendir(const char* path) {
+  const int descriptor = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  return descriptor < 0 ? NULL : fdopendir(descriptor);
+}
+
+int access(const char* path, int mode) { return (int)syscall(SYS_faccessat, AT_FDCWD, moved(path), mode); }

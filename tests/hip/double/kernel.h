@@ -1,0 +1,15 @@
+// What passes between the double and a kernel that it compiled for the host.
+#pragma once
+
+struct DoubleWorkItem {
+  unsigned thread, group, group_size, groups;
+  unsigned running_mhz;
+  void (*barrier)();
+};
+
+struct DoubleKernel {
+  unsigned max_group_size, parameters;
+  unsigned char sizes[32];
+  bool is_pointer[32];
+  void (*run)(const DoubleWorkItem* item, void** arguments);  ///< one work-item
+};

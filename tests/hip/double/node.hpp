@@ -1,0 +1,59 @@
+// The constructed node that the HIP double presents. The test writes it, and the double reads it back.
+#pragma once
+
+#include <cstdint>
+#include <iomanip>
+#include <sstream>
+#include <string>
+#include <vector>
+
+namespace roofbench::test {
+
+struct Gpu {
+  std::string serial = "c0ffee0000000001";  ///< the UUID's bytes: ROCm's 16 digits, or "XX" for none
+  std::string pci_address = "0000:0a:00.0";
+  std::string arch = "gfx90a:sramecc+:xnack-";
+  int multiprocessors = 2, wave_size = 64;
+  int rated_mhz = 1700, running_mhz = 1700;
+  std::uint64_t memory_bytes = std::uint64_t{1} << 30;
+  bool has_peers = true;
+  double seconds = -1;          ///< between any two events; below zero, what the host really took
+  bool is_hollow = false;       ///< checks kernels and copies but runs none, so that any size is quick
+  std::string faulting_kernel;  ///< running it leaves the device unusable for the rest of the process
+};
+
+struct Node {
+  std::vector<Gpu> gpus{Gpu()};
+  std::string failing_call;  ///< always returns `failing_status`
+  int failing_status = 999;  ///< hipErrorUnknown
+};
+
+/// The files in the folder that the variable HIP_DOUBLE names. Where `turn` exists, each hipInit counts it
+/// up, and the call that comes that many after the hipInit fails.
+constexpr const char *kNodeFile = "node", *kCallsFile = "calls", *kViolationsFile = "violations",
+                     *kTurnFile = "turn";
+
+void each_field(auto& gpu, const auto& visit) {
+  visit(std::quoted(gpu.serial), std::quoted(gpu.pci_address), std::quoted(gpu.arch), gpu.multiprocessors,
+        gpu.wave_size, gpu.rated_mhz, gpu.running_mhz, gpu.memory_bytes, gpu.has_peers, gpu.seconds,
+        gpu.is_hollow, std::quoted(gpu.faulting_kernel));
+}
+
+inline std::string text_of(const Node& node) {
+  std::ostringstream text;
+  text << std::quoted(node.failing_call) << ' ' << node.failing_status << ' ' << node.gpus.size();
+  for (const Gpu& gpu : node.gpus) each_field(gpu, [&](auto&&... field) { ((text << ' ' << field), ...); });
+  return text.str();
+}
+
+inline Node node_from(const std::string& written) {
+  std::istringstream text(written);
+  Node node;
+  std::size_t count = 0;
+  text >> std::quoted(node.failing_call) >> node.failing_status >> count;
+  node.gpus.resize(count);
+  for (Gpu& gpu : node.gpus) each_field(gpu, [&](auto&&... field) { (text >> ... >> field); });
+  return node;
+}
+
+}  // namespace roofbench::test

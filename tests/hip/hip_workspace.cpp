@@ -1,0 +1,92 @@
+#include "hip/hip_workspace.hpp"
+
+namespace roofbench::test {
+namespace {
+
+const Path kFolder = "hip-double";
+
+// The L2 kernel's own load is assembly, which the host cannot run.
+constexpr std::string_view kSmallTables = R"(
+[arch.gfx90a.device]
+warmup_seconds = 0.0
+[arch.gfx90a.memory]
+l2_bytes = 262144
+stream_bytes = 2097152
+bypass_load = ""
+[arch.gfx90a.transfer]
+link_bytes = 1048576
+device_bytes = 2097152
+)";
+
+}  // namespace
+
+std::vector<Gpu> constructed_gpus(int count) {
+  std::vector<Gpu> gpus;
+  gpus.reserve(static_cast<std::size_t>(count));
+  for (int n = 0; n < count; ++n) {
+    gpus.push_back({formatted("c0ffee{:010x}", n + 1), formatted("0000:{:02x}:00.0", 0x0a + n)});
+  }
+  return gpus;
+}
+
+void HipWorkspace::SetUp() {
+  const Path libraries = build_folder() / "tests/hip/double";
+  if (!exists(libraries / "libamdhip64.so")) GTEST_SKIP() << "the hip backend was not built";
+  env = {{"HIP_DOUBLE", path(kFolder)},
+         {"LD_LIBRARY_PATH", formatted("{}:{}", libraries.string(), environment("LD_LIBRARY_PATH"))},
+         {"LD_PRELOAD", libraries / "amdgpu_files.so"},
+         {"ROOFBENCH_HIPRTC", libraries / "libamdhip64.so"},
+         {"CUDA_VISIBLE_DEVICES", ""}};
+  for (const char* inherited : {"HIP_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES"}) unsetenv(inherited);
+  write(kFolder / "small.toml", kSmallTables);
+  install({});
+}
+
+void HipWorkspace::TearDown() {
+  EXPECT_EQ(take_violations(), "");
+  std::map<int, int> held;
+  for (const Call& call : calls()) held[call.process] = call.held;
+  for (const auto& [process, count] : held) EXPECT_TRUE(may_leak || count == 0) << count << " leaked";
+}
+
+void HipWorkspace::install(const Node& node) const { write(kFolder / kNodeFile, text_of(node)); }
+
+void HipWorkspace::write_driver_file(const std::string& name, std::string_view content) const {
+  write(kFolder.string() + name, content);
+}
+
+Strings HipWorkspace::quick_flags() const {
+  return {"--arch-file", path(kFolder / "small.toml"), "--experiments", "2", "--iterations", "1"};
+}
+
+Outcome HipWorkspace::measure(const Strings& arguments) const {
+  Strings command{"run"};
+  for (const Strings& part : {arguments, quick_flags()})
+    command.insert(command.end(), part.begin(), part.end());
+  return roofbench(command);
+}
+
+nlohmann::json HipWorkspace::result(const std::string& name, std::size_t device) const {
+  const nlohmann::json run = read_json();
+  for (const nlohmann::json& found : run.at("devices").at(device).at("results")) {
+    if (found["name"] == name) return found;
+  }
+  throw std::out_of_range("results.json has no " + name);
+}
+
+std::vector<HipWorkspace::Call> HipWorkspace::calls() const {
+  std::istringstream log(system_fact(path(kFolder / kCallsFile)));
+  std::vector<Call> all;
+  for (Call call; log >> call.process >> call.name >> call.pci_address >> call.held >> call.injected;) {
+    all.push_back(call);
+  }
+  return all;
+}
+
+std::string HipWorkspace::take_violations() const {
+  std::string violations = system_fact(path(kFolder / kViolationsFile));
+  std::filesystem::remove(path(kFolder / kViolationsFile));
+  return violations;
+}
+
+}  // namespace roofbench::test
