@@ -49,6 +49,10 @@ class Rocblas : public Library {
     if (problem.input != Type::xf32) return;
 #if ROCBLAS_VERSION_MAJOR >= 4
     check(GEMM_FUNCTION(object_, rocblas_set_math_mode)(handle, rocblas_xf32_xdl_math_op), "choosing XF32");
+    // Where it has no such kernels, rocBLAS reports success and keeps to FP32.
+    rocblas_math_mode mode{};
+    check(GEMM_FUNCTION(object_, rocblas_get_math_mode)(handle, &mode), "choosing XF32");
+    if (mode != rocblas_xf32_xdl_math_op) check(rocblas_status_not_implemented, "choosing XF32");
 #else
     rb::skip("xf32 needs a build against ROCm 6 or later");
 #endif
