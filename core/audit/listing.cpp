@@ -119,6 +119,7 @@ Listing parse_nvidia(const std::string& text, const std::string& entry) {
     if (!line.starts_with("/*") || !has(line, ";")) continue;
     const std::size_t start = line.find("*/") + 2;
     Operation operation = operation_of(trimmed(line.substr(start, line.find(';') - start)));
+    if (glob_matches("@!*PT", operation.mnemonic)) operation = {.mnemonic = "NOP"};  // never executed
     if (operation.mnemonic.starts_with('@')) operation = operation_of(operation.operands);
     operation.access_bytes = nvidia_access_bytes(operation.mnemonic);
     listing.spills |= operation.mnemonic.starts_with("LDL") || operation.mnemonic.starts_with("STL");

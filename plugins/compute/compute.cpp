@@ -114,7 +114,8 @@ class Shear : public rb::Case {
 };
 
 Shape shape_of(const rb::Host& host, const std::string& row) {
-  for (const char* key : {"input", "type", "lanes", "multiply_add"}) {
+  for (const char* key :
+       {"input", "type", "lanes", host.has(row + ".dual_opcode") ? "instruction" : "multiply_add"}) {
     if (!host.has(rb::cat(row, '.', key))) rb::bad_table(row, " lacks the key '", key, "'; add it");
   }
   const auto format = [&](const std::string& key) {
@@ -141,10 +142,10 @@ Shape shape_of(const rb::Host& host, const std::string& row) {
 
 void describe_kernel(const rb::Host& host, const std::string& row, const Shape& shape,
                      rb::Benchmark& benchmark) {
-  const bool dual = host.number(row + ".dual_issue") != 0;
+  const bool dual = host.has(row + ".dual_opcode");
   benchmark.entry = "shear";
   benchmark.source = rb::define("TYPE", host.text(row + ".type")) +
-                     (dual ? rb::define("DUAL_ISSUE", '"', host.text(row + ".instruction"), '"')
+                     (dual ? rb::define("DUAL_OPCODE", host.count(row + ".dual_opcode"))
                            : rb::define("MULTIPLY_ADD", host.text(row + ".multiply_add"))) +
                      rb::define("FEEDS_BACK", shape.model.feeds_back()) + rb::define("CHAINS", shape.chains) +
                      rb::define("STEPS", shape.steps) + rb::define("STARTS", kStarts) +

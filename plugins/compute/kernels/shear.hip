@@ -16,13 +16,21 @@ using vector = typename vector_of<T, N>::type;
 
 typedef TYPE Value;
 
-#ifdef DUAL_ISSUE
-// The two halves need registers in different banks, which no compiler promises: x is in v10 to v17, y in
-// v20 to v27, and the fixed operands in v30 to v37.
-#define PAIR(to, t, from, f, i, j, by)                      \
-  asm(DUAL_ISSUE " %0, %4, %2 :: " DUAL_ISSUE " %1, %4, %3" \
-      : "+{v" t #i "}"(to[i]), "+{v" t #j "}"(to[j])        \
-      : "{v" f #i "}"(from[i]), "{v" f #j "}"(from[j]), "s"(by));
+#ifdef DUAL_OPCODE
+// RDNA's dual issue. The two halves need registers in different banks, which no compiler promises: x is in
+// v10 to v17, y in v20 to v27, the fixed operands in v30 to v37, and the multipliers in s41 and s42. It is
+// given as its encoding, since ROCm 6's assembler lacks the dot products; the audit reads it back.
+constexpr rb_u32 first_word(rb_u32 by, rb_u32 from) {
+  return 0x32u << 26 | DUAL_OPCODE << 22 | DUAL_OPCODE << 17 | from << 9 | by;
+}
+constexpr rb_u32 second_word(rb_u32 by, rb_u32 from, rb_u32 to) {
+  return to << 24 | (to + 1) / 2 << 17 | (from + 1) << 9 | by;
+}
+#define PAIR(to, t, from, f, i, j, by)                                                                   \
+  asm(".long %5, %6"                                                                                     \
+      : "+{v" #t #i "}"(to[i]), "+{v" #t #j "}"(to[j])                                                   \
+      : "{v" #f #i "}"(from[i]), "{v" #f #j "}"(from[j]), "{s4" #t "}"(by), "n"(first_word(4##t, f##i)), \
+        "n"(second_word(4##t, f##i, t##i)));
 #define SHEAR(to, t, from, f, by) \
   PAIR(to, t, from, f, 0, 1, by)  \
   PAIR(to, t, from, f, 2, 3, by) PAIR(to, t, from, f, 4, 5, by) PAIR(to, t, from, f, 6, 7, by)
@@ -73,11 +81,11 @@ RB_KERNEL(shear, const Value* starts, rb_u64 a_bits, rb_u64 b_bits, rb_u32 trips
     RB_UNROLL
     for (int step = 0; step < STEPS; ++step) {
 #if FEEDS_BACK
-      SHEAR(x, "1", y, "2", a)
-      SHEAR(y, "2", x, "1", b)
+      SHEAR(x, 1, y, 2, a)
+      SHEAR(y, 2, x, 1, b)
 #else
-      SHEAR(x, "1", fixed, "3", a)
-      SHEAR(y, "2", fixed, "3", b)
+      SHEAR(x, 1, fixed, 3, a)
+      SHEAR(y, 2, fixed, 3, b)
 #endif
     }
   }

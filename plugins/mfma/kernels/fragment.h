@@ -30,6 +30,12 @@ template <class Accumulator>
 RB_DEVICE void add_up(const Accumulator& c, rb_u64* sums) {
   long long sum = 0;
   RB_UNROLL
-  for (int i = 0; i < ACCUMULATORS; ++i) sum += whole(c[i]);
+  for (int i = 0; i < ACCUMULATORS; ++i) {
+    auto element = c[i];
+#if RB_HIP
+    asm("" : "+v"(element));  // or clang vectorises this sum, and copies C around inside the hot loop for it
+#endif
+    sum += whole(element);
+  }
   rb_atomic_add(&sums[rb_item() % SUMS], (rb_u64)sum);
 }

@@ -1,0 +1,206 @@
+#include "support/workspace.hpp"
+#include "util/process.hpp"
+
+namespace roofbench::test {
+namespace {
+
+class Audit : public Workspace {
+ protected:
+  /// The entries by benchmark name.
+  nlohmann::json audit(const std::string& arch, Strings arguments = {}) {
+    arguments.insert(arguments.begin(), {"audit", "--arch", arch, "--json"});
+    outcome = roofbench(arguments);
+    nlohmann::json entries;
+    for (const auto& entry : nlohmann::json::parse(outcome.out))
+      entries[entry["name"].get<std::string>()] = entry;
+    return entries;
+  }
+
+  /// NVIDIA's tools are in no distribution's free packages. AMD's are, and must be there.
+  static bool lacks_tools(const std::string& arch) {
+    const bool complete =
+        std::filesystem::exists(build_folder() / "lib/roofbench/backends/nvrtc.so") &&
+        find_program("nvdisasm", {environment("CUDA_HOME") + "/bin", "/usr/local/cuda/bin"});
+    return arch.starts_with("sm_") && !complete;
+  }
+
+  static std::string reason(const nlohmann::json& entry) {
+    return entry["status"] == "failed" ? entry["reason"].get<std::string>() : "it did not fail";
+  }
+
+  Outcome outcome;
+};
+
+/// An architecture, and the instructions that hardware documents name as its fastest.
+struct Expected {
+  std::string arch;
+  std::map<std::string, std::string> instructions;
+};
+
+void PrintTo(const Expected& expected, std::ostream* out) { *out << expected.arch; }
+
+class EveryArchitecture : public Audit, public ::testing::WithParamInterface<Expected> {};
+
+TEST_P(EveryArchitecture, PassesWithItsFastestInstructions) {
+  const std::string& arch = GetParam().arch;
+  if (lacks_tools(arch)) GTEST_SKIP() << "needs NVRTC and nvdisasm";
+  const nlohmann::json entries = audit(arch, {"--keep", "kept"});
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  for (const char* name : {"memory.hbm", "memory.l2", "memory.l1", "memory.lds", "memory.latency",
+                           "compute.fp64", "compute.int8", "compute.int64"}) {
+    EXPECT_EQ(entries[name]["status"], "ok") << name;
+    EXPECT_THAT(read(formatted("kept/{}.co", name)), ::testing::StartsWith("\177ELF"));
+  }
+  for (const auto& [name, instruction] : GetParam().instructions) {
+    EXPECT_EQ(entries[name]["status"], "ok") << name;
+    EXPECT_THAT(entries[name]["instruction"].dump(), HasSubstr(instruction)) << name;
+  }
+  if (!environment("ROOFBENCH_HIPRTC").empty() && arch.starts_with("gfx") && arch != "gfx950") {
+    EXPECT_THAT(entries["compute.fp32"]["compiler"].dump(), HasSubstr("hipRTC"));
+  }
+}
+
+std::vector<Expected> architectures() {
+  std::vector<Expected> all{
+      {"gfx908",
+       {{"mfma.f16", "32x32x8f16"},
+        {"mfma.bf16", "32x32x4bf16"},
+        {"mfma.i8", "32x32x8i8"},
+        {"compute.fp16", "v_pk_fma_f16"}}},
+      {"gfx90a",
+       {{"mfma.bf16", "32x32x8bf16_1k"}, {"mfma.f64", "16x16x4f64"}, {"compute.fp32", "v_pk_fma_f32"}}},
+      {"gfx950",
+       {{"mfma.f16", "32x32x16_f16"},
+        {"mfma.bf16", "32x32x16_bf16"},
+        {"mfma.i8", "32x32x32_i8"},
+        {"mfma.f8", "32x32x64"},
+        {"mfma.f6", "32x32x64"},
+        {"mfma.f4", "32x32x64"},
+        {"compute.bf16", "v_dot2"},
+        {"memory.mall", "dwordx4"}}},
+      {"gfx1030", {{"compute.fp16", "v_pk_fma_f16"}, {"compute.int8", "v_dot4"}, {"memory.mall", "dwordx4"}}},
+      {"sm_80",
+       {{"mfma.f16", "HMMA.16816"},
+        {"mfma.f64", "DMMA"},
+        {"mfma.i4", "IMMA.16864"},
+        {"compute.fp16", "HFMA2"}}},
+      {"sm_86", {{"mfma.f16", "HMMA.16816.F16"}, {"mfma.sparse_i8", "IMMA.SP"}}},
+      {"sm_89", {{"mfma.f8", "QMMA.16832"}}},
+      {"sm_90",
+       {{"mfma.f16", "HGMMA.64x256x16"},
+        {"mfma.f8", "QGMMA"},
+        {"mfma.sparse_f16", "HGMMA.SP"},
+        {"memory.lds", "LDS.128"}}},
+      {"sm_100", {{"compute.fp32", "FFMA"}, {"mfma.f16", "HMMA"}}},
+      {"sm_120", {{"compute.fp32", "FFMA"}, {"mfma.f8", "QMMA"}}}};
+  for (const char* arch : {"gfx940", "gfx941", "gfx942"}) {
+    all.push_back({arch,
+                   {{"mfma.xf32", "32x32x4_xf32"},
+                    {"mfma.i8", "32x32x16_i8"},
+                    {"mfma.f8", "32x32x16_fp8_fp8"},
+                    {"mfma.sparse_f16", "v_smfmac"},
+                    {"compute.fp16", "v_pk_fma_f16"},
+                    {"memory.lds", "ds_read_b128"}}});
+  }
+  for (const char* arch : {"gfx1100", "gfx1101", "gfx1102", "gfx1150", "gfx1151"}) {
+    all.push_back({arch,
+                   {{"compute.fp32", "v_dual_fmac_f32"},
+                    {"compute.fp16", "v_dual_dot2acc_f32_f16"},
+                    {"mfma.i4", "16x16x16_iu4"}}});
+  }
+  for (const char* arch : {"gfx1200", "gfx1201"}) {
+    all.push_back({arch,
+                   {{"compute.bf16", "v_dual_dot2acc_f32_bf16"},
+                    {"mfma.i4", "16x16x32_iu4"},
+                    {"mfma.sparse_f8", "v_swmmac"}}});
+  }
+  return all;
+}
+
+INSTANTIATE_TEST_SUITE_P(Audit, EveryArchitecture, ::testing::ValuesIn(architectures()),
+                         ::testing::PrintToStringParamName());
+
+class BothVendors : public Audit, public ::testing::WithParamInterface<std::string> {};
+
+TEST_P(BothVendors, RejectEachKindOfFaultInAnOutsidePlugin) {
+  if (lacks_tools(GetParam())) GTEST_SKIP() << "needs NVRTC and nvdisasm";
+  const auto entries =
+      audit(GetParam(), {"--plugin-dir", build_folder() / "tests/audit/plugins", "--only", "faulty.*"});
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_EQ(entries["faulty.none"]["status"], "ok") << entries["faulty.none"];
+  EXPECT_EQ(entries["faulty.none"]["count"], 64);
+  EXPECT_THAT(reason(entries["faulty.miscounted"]), ContainsRegex("holds 32 of .*needs 64"));
+  EXPECT_THAT(reason(entries["faulty.narrow"]), HasSubstr("moves 4 bytes, and is credited with 16"));
+  EXPECT_THAT(reason(entries["faulty.optimised_away"]), HasSubstr("optimised away"));
+  EXPECT_THAT(reason(entries["faulty.diluted"]), HasSubstr("other instructions"));
+  EXPECT_THAT(reason(entries["faulty.spilling"]), HasSubstr("spills"));
+  EXPECT_EQ(entries["faulty.undeclared"]["status"], "skipped");
+}
+
+INSTANTIATE_TEST_SUITE_P(Audit, BothVendors, ::testing::Values("gfx908", "sm_90"));
+
+TEST_F(Audit, RejectsAHalfRateInstructionHoweverItsShapeIsGiven) {
+  write("half.toml", R"(
+    [arch.gfx950.mfma]
+    f16 = { builtin = "__builtin_amdgcn_mfma_f32_32x32x8f16" }
+    bf16 = { builtin = "__builtin_amdgcn_mfma_f32_32x32x8bf16_1k", shape = [32, 32, 8], instruction = "v_mfma.*x16_bf16" }
+    f4 = { arguments = "a, b, c, 0, 0, 0, 127, 0, 127" }
+  )");
+  const auto entries = audit("gfx950", {"--arch-file", "half.toml", "--only", "mfma.f16,mfma.bf16,mfma.f4"});
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(reason(entries["mfma.f16"]), HasSubstr("credits the work of 32x32x16"));
+  EXPECT_THAT(reason(entries["mfma.bf16"]), HasSubstr("the commonest there is v_mfma_f32_32x32x8_bf16"));
+  EXPECT_THAT(reason(entries["mfma.f4"]), HasSubstr("holds no v_mfma_scale"))
+      << "FP8 runs at half of FP4's rate";
+}
+
+TEST_F(Audit, ReportsAnInstructionThatCrashesTheCompilerAndGoesOn) {
+  write("lacking.toml", R"(
+    [arch.gfx908.mfma.f64]
+    builtin = "__builtin_amdgcn_mfma_f64_16x16x4f64"
+    shape = [16, 16, 4]
+    input = "f64"
+    accumulator = "f64"
+    instruction = "v_mfma_f64.*"
+  )");
+  const auto entries = audit("gfx908", {"--arch-file", "lacking.toml", "--only", "mfma.f64,mfma.i8"});
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_EQ(entries["mfma.f64"]["status"], "failed");
+  EXPECT_EQ(entries["mfma.i8"]["status"], "ok");
+}
+
+TEST_F(Audit, ATargetThatNoCompilerKnowsFails) {
+  EXPECT_THAT(reason(audit("gfx9999", {"--only", "compute.fp32"})["compute.fp32"]),
+              HasSubstr("no compiler builds for gfx9999"));
+  EXPECT_EQ(outcome.status, 1);
+}
+
+TEST_F(Audit, AMissingCompilerOrDisassemblerIsNeverAPass) {
+  env = {{"PATH", path("bin")}, {"ROCM_PATH", path()}, {"ROOFBENCH_HIPRTC", path("none.so")}};
+  EXPECT_THAT(reason(audit("gfx90a", {"--only", "compute.fp32"})["compute.fp32"]),
+              HasSubstr("no clang was found"));
+  EXPECT_EQ(outcome.status, 1);
+
+  std::filesystem::create_directory(path("bin"));
+  for (const char* name : {"clang-22", "clang-20", "clang-19"}) {
+    if (const auto clang = find_program(name)) std::filesystem::create_symlink(*clang, path("bin") / name);
+  }
+  EXPECT_THAT(reason(audit("gfx90a", {"--only", "compute.fp32"})["compute.fp32"]),
+              HasSubstr("llvm-objdump was not found"));
+  EXPECT_EQ(outcome.status, 1);
+}
+
+TEST_F(Audit, RefusesACpuAndAMisspeltArchitecture) {
+  EXPECT_EQ(roofbench({"audit", "--arch", "x86_64"}).status, 2);
+  const Outcome misspelt = roofbench({"audit", "--arch", "gxf942"});
+  EXPECT_EQ(misspelt.status, 2);
+  EXPECT_THAT(misspelt.err, HasSubstr("did you mean 'gfx942'?"));
+}
+
+TEST_F(Audit, AMatrixRoofThatIsNotTheFastestFormSaysSo) {
+  EXPECT_THAT(roofbench({"list", "--arch", "sm_100"}).out,
+              ContainsRegex("mfma.f16 [^\n]*not this hardware's fastest form"));
+}
+
+}  // namespace
+}  // namespace roofbench::test

@@ -1,0 +1,116 @@
+// The real binary and plugins, measuring this machine's CPU.
+#include <set>
+
+#include "support/altered_tree.hpp"
+
+namespace roofbench::test {
+namespace {
+
+class CpuRoofs : public Workspace {
+ protected:
+  void SetUp() override {
+    write("brief.toml", R"(
+      devices = "cpu:0"
+      [defaults]
+      experiments = 2
+      warmup_seconds = 0
+      sample_seconds = 0.001
+      [benchmark."memory.sweep"]
+      working_set = [8192, 1048576]
+      [benchmark."memory.latency"]
+      working_set = [8192, 16777216]
+    )");
+  }
+
+  nlohmann::json results() const { return read_json()["devices"][0]["results"]; }
+};
+
+TEST_F(CpuRoofs, TheDefaultRunVerifiesEachRoofOrSaysWhyItCannot) {
+  const Outcome outcome = roofbench({"run", "brief.toml"});
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  std::set<std::string> measured, all;
+  for (const auto& result : results()) {
+    all.insert(result["name"].get<std::string>());
+    if (result["status"] == "skipped") {
+      EXPECT_NE(result["reason"], "") << result["name"];
+      continue;
+    }
+    measured.insert(result["name"].get<std::string>());
+    const double value = result["value"], work = result["work"], seconds = result["seconds"];
+    // The median of two rates is their mean, which the median time only bounds.
+    EXPECT_GE(value * (1 + 1e-6), work / seconds / 1e9) << result["name"];
+    EXPECT_TRUE(result["peak"].is_null() && result["clock_mhz"].is_null()) << "a CPU's are unknown";
+  }
+  EXPECT_THAT(all, ::testing::UnorderedElementsAre(
+                       "memory.hbm", "memory.hbm_read", "memory.hbm_write", "memory.mall", "memory.l2",
+                       "memory.l1", "memory.lds", "compute.fp16", "compute.bf16", "compute.fp32",
+                       "compute.fp64", "compute.int8", "compute.int32", "compute.int64", "mfma.f4", "mfma.f6",
+                       "mfma.f8", "mfma.f16", "mfma.bf16", "mfma.xf32", "mfma.f32", "mfma.f64", "mfma.i8"));
+  EXPECT_THAT(measured, ::testing::IsSupersetOf({"memory.hbm", "memory.hbm_read", "memory.hbm_write",
+                                                 "memory.l1", "compute.int32", "compute.int64"}));
+}
+
+TEST_F(CpuRoofs, EveryKernelWithAShortenedLoopFailsVerificationAndIsNoRoof) {
+  const Outcome outcome =
+      run({copy_with_shortened_loops(path("tree")), "run", "brief.toml", "--only", "memory.*,compute.*"});
+  EXPECT_EQ(outcome.status, 1);
+  int failed = 0;
+  for (const auto& result : results()) {
+    if (result["status"] == "skipped") continue;
+    ++failed;
+    EXPECT_EQ(result["status"], "failed") << result["name"];
+    EXPECT_THAT(result["reason"].get<std::string>(), HasSubstr("verification failed")) << result["name"];
+    EXPECT_GT(result["value"], 0) << "kept for diagnosis";
+  }
+  EXPECT_GE(failed, 11);
+  EXPECT_THAT(read("roofline.csv"), ContainsRegex("\n0(,0)+\n$"));
+}
+
+TEST_F(CpuRoofs, VerifiesWithEveryDataPatternAndAnUnevenGrid) {
+  write("grid.toml", R"(
+    devices = "cpu:0"
+    select = ["compute.int32", "compute.fp32", "memory.l1", "memory.hbm_write"]
+    [defaults]
+    experiments = 1
+    iterations = 1
+    warmup_seconds = 0
+    workgroups = 7
+    workgroup_size = 3
+    data = ["random", "small_int", "constant", "zeros"]
+  )");
+  const Outcome outcome = roofbench({"run", "grid.toml"});
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  ASSERT_EQ(results().size(), 16U);
+  EXPECT_EQ(results()[0]["params"]["workgroups"], 7);
+}
+
+TEST_F(CpuRoofs, LatencyIsInNanosecondsAndLowerIsBetter) {
+  ASSERT_EQ(roofbench({"run", "brief.toml", "--only", "memory.latency", "--experiments", "1"}).status, 0);
+  for (const auto& result : results()) {
+    EXPECT_EQ(result["better"], "lower");
+    const double value = result["value"], work = result["work"], seconds = result["seconds"];
+    EXPECT_NEAR(value, seconds / work * 1e9, 1e-5 * value);
+  }
+}
+
+TEST_F(CpuRoofs, SkipsDeviceMemoryWhereTheSetCannotOutsizeTheLastCache) {
+  write("huge.toml", "[arch.cpu.memory]\nmall_bytes = 1e15\n");
+  EXPECT_EQ(roofbench({"run", "brief.toml", "--only", "memory.hbm", "--arch-file", "huge.toml"}).status, 1);
+  EXPECT_EQ(results()[0]["status"], "skipped");
+  EXPECT_THAT(results()[0]["reason"].get<std::string>(), HasSubstr("four times the last cache"));
+}
+
+TEST_F(CpuRoofs, TheShippedConfigsAreValid) {
+  for (const char* name : {"quick", "roofline", "reference", "full"}) {
+    const Path config = source_folder() / "configs" / formatted("{}.toml", name);
+    const Outcome outcome =
+        roofbench({"run", config, "-d", "cpu:0", "--only", "compute.int32", "--iterations", "10"});
+    EXPECT_EQ(outcome.status, 0) << name << outcome.err;
+    if (name == std::string("reference")) {
+      EXPECT_EQ(results()[0]["samples"].size(), 100U);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace roofbench::test

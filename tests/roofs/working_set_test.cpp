@@ -1,0 +1,166 @@
+// Each working set must reach its level and no nearer one. The devices are constructed from published facts.
+#include <gmock/gmock.h>
+
+#include <list>
+#include <random>
+
+#include "arch/tables.hpp"
+#include "memory/kernels/walk_order.h"
+#include "memory/levels.hpp"
+#include "memory/steps.hpp"
+#include "plugins/host.hpp"
+#include "support/workspace.hpp"
+
+namespace roofbench::test {
+namespace {
+
+struct Product {
+  std::string name, arch;
+  std::int64_t multiprocessors, driver_l2_mib;
+  std::string partition;
+  std::uint64_t l1_set_kib, l2_set_mib, mall_set_mib, least_dram_mib;
+  std::uint64_t reachable_mall_mib = 0;
+};
+
+void PrintTo(const Product& product, std::ostream* out) { *out << product.name; }
+
+Values values_of(const Product& product) {
+  ArchTables tables;
+  tables.add(read_toml(source_folder() / "plugins/memory/arch.toml"));
+  return tables
+      .target(DeviceInfo{
+          .backend = product.arch.starts_with("gfx") ? "hip" : "cuda",
+          .name = product.name,
+          .arch = product.arch,
+          .partition = product.partition,
+          .facts = {{"multiprocessors", product.multiprocessors}, {"l2_bytes", product.driver_l2_mib << 20}}})
+      .values;
+}
+
+class WorkingSets : public ::testing::TestWithParam<Product> {
+ protected:
+  Host core{values_of(GetParam())};
+  rb::Host host{core.abi()};
+  memory::Levels levels{host};
+};
+
+TEST_P(WorkingSets, HaveTheSizesThatFollowFromTheCaches) {
+  EXPECT_EQ(levels.l1_set, GetParam().l1_set_kib * kKiB);
+  EXPECT_EQ(levels.l2_set, GetParam().l2_set_mib * kMiB);
+  EXPECT_EQ(levels.mall_set, GetParam().mall_set_mib * kMiB);
+  EXPECT_EQ(levels.least_dram_set, GetParam().least_dram_mib * kMiB);
+  EXPECT_LE(2 * levels.l2_set, levels.l2) << "every die reads the whole set into its own L2";
+  EXPECT_LE(levels.mall_set, GetParam().reachable_mall_mib * kMiB / 2);
+  EXPECT_GE(memory::sweep_sizes(levels).back(), levels.least_dram_set);
+}
+
+/// The share of tiles that a least-recently-used cache of `capacity` tiles holds already, as one compute unit
+/// runs every `units`-th workgroup of four waves, eight at a time.
+double hit_share(unsigned tiles, std::size_t capacity, unsigned units, unsigned spacing, unsigned trips) {
+  std::list<unsigned> cache;
+  double hits = 0, reads = 0;
+  for (unsigned round = 0; round < 30; ++round) {
+    std::vector<Route> resident;
+    resident.reserve(32);
+    for (unsigned wave = 0; wave < 32; ++wave)
+      resident.emplace_back((round * 8 + wave / 4) * units * 4 + wave % 4, tiles, spacing);
+    for (unsigned trip = 0; trip < trips; ++trip) {
+      for (Route& route : resident) {
+        hits += static_cast<double>(cache.remove(route.tile));
+        reads += 1;
+        cache.push_front(route.tile);
+        if (cache.size() > capacity) cache.pop_back();
+        route.advance();
+      }
+    }
+  }
+  return hits / reads;
+}
+
+TEST_P(WorkingSets, TheL2RouteMissesL1OrItsLoadsPassIt) {
+  const std::uint64_t tile = host.count("memory.loads_per_trip") * host.count("device.wave_size") * 16;
+  const auto units = static_cast<unsigned>(host.count("device.compute_units"));
+  const double share = hit_share(levels.l2_set / tile, levels.l1 / tile, units, 0, 20);
+  EXPECT_LT(share, 2.0 * static_cast<double>(levels.l1) / static_cast<double>(levels.l2_set));
+  EXPECT_TRUE(share < 0.02 || !host.text("memory.bypass_load").empty()) << share;
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    Constructed, WorkingSets,
+    ::testing::Values(Product{"MI100", "gfx908", 120, 8, "", 8, 4, 0, 32},
+                      Product{"MI250X", "gfx90a", 110, 8, "", 8, 4, 0, 32},
+                      // One driver reports the MI300A's L2 as the sum over its dies.
+                      Product{"MI300A", "gfx942", 228, 24, "SPX/NPS1", 16, 2, 96, 1024, 256},
+                      Product{"MI300X", "gfx942", 304, 4, "SPX/NPS1", 16, 2, 128, 1024, 256},
+                      Product{"MI300X_CPX", "gfx942", 38, 4, "CPX/NPS4", 16, 2, 16, 1024, 64},
+                      Product{"MI355X", "gfx950", 256, 4, "", 16, 2, 128, 1024, 256},
+                      Product{"W6800", "gfx1030", 30, 4, "", 8, 2, 16, 512, 128},
+                      Product{"RX7900XTX", "gfx1100", 48, 6, "", 16, 2, 24, 256, 96},
+                      Product{"RX9070XT", "gfx1201", 32, 8, "", 16, 4, 24, 192, 64},
+                      Product{"H100", "sm_90", 132, 50, "", 128, 16, 0, 200}),
+    ::testing::PrintToStringParamName());
+
+TEST(Routes, WavesThatFollowOneAnotherWouldHitWhereOwnStridesDoNot) {
+  EXPECT_GT(hit_share(512, 64, 304, 1, 20), 0.5);
+  EXPECT_LT(hit_share(512, 64, 304, 0, 20), 0.2);
+}
+
+TEST(Routes, AnOrderedPassReadsEveryTileOnceBeforeAnyAgain) {
+  constexpr unsigned kTiles = 600, kTrips = 3;
+  unsigned expected = 0;
+  for (unsigned wave = 0; wave < kTiles; ++wave) {
+    Route route(wave, kTiles, kTrips);
+    for (unsigned trip = 0; trip < kTrips; ++trip, route.advance())
+      ASSERT_EQ(route.tile, expected++ % kTiles);
+  }
+}
+
+TEST(DeviceMemory, ATwoGibDeviceStillOutsizesTheLargestCache) {
+  Values values = values_of({"MI300X", "gfx942", 304, 4});
+  values["device.free_bytes"] = std::int64_t{1800} << 20;
+  const Host core(values);
+  for (const std::uint64_t arrays : {1, 2, 3}) {
+    const std::uint64_t total = arrays * memory::dram_array_bytes(rb::Host(core.abi()), arrays);
+    EXPECT_GE(total, 1024 * kMiB);
+    EXPECT_LT(total, 1800 * kMiB);
+  }
+}
+
+/// A constructed latency curve: steps at 32 KiB and 4 MiB, with upward noise and the odd outlier.
+std::vector<memory::Point> noisy_curve(unsigned seed) {
+  std::mt19937 random(seed);
+  std::vector<memory::Point> curve;
+  for (int quarter = 0; quarter <= 56; ++quarter) {
+    const double bytes = 4096 * std::exp2(quarter / 4.0);
+    const double cost = bytes <= 32 * kKiB ? 10 : bytes <= 4 * kMiB ? 50 : 200;
+    const bool outlier = quarter % 12 == 5 + static_cast<int>(seed % 3);
+    curve.push_back({bytes, cost * (outlier ? 3 : std::uniform_real_distribution(1.0, 1.1)(random))});
+  }
+  return curve;
+}
+
+TEST(Steps, AreFoundThroughNoise) {
+  for (unsigned seed = 0; seed < 50; ++seed) {
+    EXPECT_THAT(memory::find_steps(noisy_curve(seed)), ::testing::ElementsAre(32 * kKiB, 4 * kMiB)) << seed;
+  }
+}
+
+TEST(Steps, WarnWhereTheTableDisagrees) {
+  Values values = values_of({"MI250X", "gfx90a", 110, 8});
+  values["memory.l2_bytes"] = std::int64_t{512} << 10;
+  int n = 0;
+  for (const memory::Point& point : noisy_curve(1)) {
+    values[formatted("result.{}.working_set", n)] = point.bytes;
+    values[formatted("result.{}.value", n++)] = point.cost;
+  }
+  Host core(values);
+  memory::report_steps(rb::Host(core.abi()), true);
+  ASSERT_EQ(core.findings.size(), 3U);
+  EXPECT_EQ(core.findings[0].text, "L1 holds 32 KiB (listed as 16 KiB)");
+  EXPECT_TRUE(core.findings[1].warning);
+  EXPECT_THAT(core.findings[1].text, HasSubstr("L2 is listed as 512 KiB"));
+  EXPECT_EQ(core.findings[2].text, "a level that is not listed holds 4 MiB");
+}
+
+}  // namespace
+}  // namespace roofbench::test
