@@ -196,7 +196,8 @@ TEST_F(Faults, AFolderThatFillsUpKeepsTheLastGoodFileAndShowsTheResults) {
   EXPECT_THAT(outcome.err, HasSubstr("results.json: cannot be written"));
   EXPECT_THAT(outcome.out, HasSubstr("probe.c"));
   EXPECT_EQ(read("results.json"), checkpoint);
-  for (const Path& file : std::filesystem::directory_iterator(path())) EXPECT_NE(file.extension(), ".partial");
+  for (const Path& file : std::filesystem::directory_iterator(path()))
+    EXPECT_NE(file.extension(), ".partial");
 }
 
 TEST_F(Faults, ARunRemovesItsPredecessorsFilesAndNotTheUsers) {

@@ -1,0 +1,197 @@
+// gemm.matmul through the real binary: on OpenBLAS, and on doubles of HIP and rocBLAS.
+#include "hip/hip_workspace.hpp"
+
+namespace roofbench::test {
+namespace {
+
+using nlohmann::json;
+
+std::string config(std::string_view settings) {
+  return formatted(R"(select = ["gemm.matmul"]
+defaults = {{ experiments = 1, iterations = 1, warmup_seconds = 0 }}
+[[benchmark."gemm.matmul"]]
+{})",
+                   settings);
+}
+
+constexpr std::string_view kEveryLayout = R"(
+m = 13
+n = 7
+k = 20
+batch = 3
+trans_a = [false, true]
+trans_b = [false, true]
+)";
+
+void expect_all(const json& results, std::size_t count, const std::string& status,
+                const std::string& reason = "") {
+  EXPECT_EQ(results.size(), count);
+  for (const json& result : results) {
+    EXPECT_EQ(result["status"], status) << result["params"] << result["reason"];
+    EXPECT_THAT(result["reason"].get<std::string>(), HasSubstr(reason)) << result["params"];
+  }
+}
+
+class Openblas : public Workspace {
+ protected:
+  void SetUp() override {
+    const std::string reason = multiply("m = 1")[0]["reason"];
+    if (reason.find("install") != std::string::npos) GTEST_SKIP() << reason;
+  }
+
+  json multiply(std::string_view settings) {
+    remove(path("results.json"));
+    roofbench({"run", write("run.toml", config(settings)), "-d", "cpu:0"});
+    return read_json()["devices"][0]["results"];
+  }
+};
+
+TEST_F(Openblas, MultipliesEveryLayout) {
+  expect_all(multiply(formatted("{}input = ['f32', 'f64']\nbeta = [0, 0.3, 1]", kEveryLayout)), 24, "ok");
+}
+
+TEST_F(Openblas, RecordsTheProblemAndTheLibrary) {
+  const json results = multiply("m = 300\nbatch = 2\nbeta = [0, 1]");
+  expect_all(results, 2, "ok");
+  const json& result = results[0];
+  EXPECT_EQ(result["params"]["n"], 300);
+  EXPECT_EQ(result["params"]["k"], 300);
+  EXPECT_EQ(result["params"]["accumulator"], "f32");
+  EXPECT_EQ(result["params"]["data"], "random");
+  EXPECT_EQ(result["work"], 2 * 300 * 300 * 300 * 2);
+  EXPECT_EQ(result["label"], "f32");
+  EXPECT_EQ(result["intensity"], 2 * 300 / (3 * 4.0));
+  EXPECT_EQ(results[1]["intensity"], 2 * 300 / (4 * 4.0));
+  EXPECT_GT(result["cold_seconds"], 0);
+  EXPECT_EQ(result["details"]["library"], "OpenBLAS");
+  EXPECT_THAT(result["details"]["library_version"].get<std::string>(), ContainsRegex("^[0-9]+\\.[0-9]+"));
+}
+
+TEST_F(Openblas, SkipsWhatACpuCannotDo) {
+  expect_all(multiply("input = ['f16', 'bf16', 'xf32', 'i8']"), 4, "skipped", "unsupported type combination");
+  expect_all(multiply("memory = 'managed'"), 1, "skipped", "needs a GPU");
+  expect_all(multiply("m = 4194304"), 1, "skipped", "too large for this device");
+}
+
+TEST_F(Openblas, RefusesBadSettingsBeforeRunning) {
+  for (const char* bad :
+       {"m = 0", "k = 4194305", "beta = 2", "input = 'fp16'", "trans_a = 'T'", "memory = 'host'"}) {
+    const Outcome outcome = roofbench({"run", write("bad.toml", config(bad))});
+    EXPECT_EQ(outcome.status, 2) << bad;
+    EXPECT_THAT(outcome.err, HasSubstr("bad.toml:4")) << bad;
+  }
+}
+
+TEST_F(Openblas, TheShippedConfigsAreValid) {
+  for (const char* name : {"gemm.toml", "data-patterns.toml", "sustained.toml"}) {
+    const Outcome outcome =
+        roofbench({"run", source_folder() / "configs" / name, "-d", "cpu:0", "--only", "mfma.f16"});
+    EXPECT_THAT(outcome.out, HasSubstr("mfma.f16")) << name << outcome.err;
+  }
+}
+
+class Rocblas : public HipWorkspace {
+ protected:
+  /// A copy of the program whose gemm plugin is the one that was built against the double.
+  void SetUp() override {
+    HipWorkspace::SetUp();
+    if (IsSkipped()) return;
+    namespace fs = std::filesystem;
+    const Path built = build_folder() / "tests/gemm", modules = "lib/roofbench";
+    fs::create_directories(path("bin"));
+    fs::copy(roofbench_binary(), path("bin"));
+    fs::create_directories(path(modules / "plugins"));
+    for (const char* kept : {"backends", "plugins/compute.so", "plugins/memory.so", "plugins/mfma.so"}) {
+      fs::create_symlink(build_folder() / modules / kept, path(modules / kept));
+    }
+    fs::create_symlink(built / "gemm_with_rocblas.so", path(modules / "plugins/gemm.so"));
+    env["LD_LIBRARY_PATH"] += ":" + built.string();
+    install({.gpus = {{.arch = "gfx942"}}});
+  }
+
+  json multiply(std::string_view settings, const std::string& fault = "") {
+    env["ROCBLAS_DOUBLE"] = fault;
+    remove(path("results.json"));
+    outcome = run({path("bin/roofbench"), "run", write("run.toml", config(settings)), "-d", "hip:0"});
+    return read_json()["devices"][0]["results"];
+  }
+
+  Outcome outcome;
+};
+
+/// Every type, over a sum so long that FP16's rounding is larger than one term.
+constexpr std::string_view kLongSums = R"(m = 4
+k = 8192
+input = ["f64", "f32", "xf32", "f16", "bf16", "i8"]
+[[benchmark."gemm.matmul"]]
+m = 4
+k = 8192
+input = "f16"
+accumulator = "f16"
+)";
+
+TEST_F(Rocblas, MultipliesEveryTypeAndLayout) {
+  const json results =
+      multiply(formatted("{}input = ['f64', 'f32', 'xf32', 'f16', 'bf16', 'i8']\nbeta = 1", kEveryLayout));
+  expect_all(results, 24, "ok");
+  EXPECT_EQ(results[0]["details"]["library"], "rocBLAS");
+  EXPECT_EQ(results[0]["details"]["library_version"], "4.0.0.constructed");
+}
+
+TEST_F(Rocblas, HonestRoundingPasses) { expect_all(multiply(kLongSums), 7, "ok"); }
+
+TEST_F(Rocblas, OneLostTermFailsInEveryType) {
+  expect_all(multiply(kLongSums, "loses_a_term"), 7, "failed", "verification failed");
+  EXPECT_EQ(outcome.status, 1);
+}
+
+TEST_F(Rocblas, AWrongProductFailsWhateverTheTimedData) {
+  for (const char* fault : {"loses_a_column", "repeats_a_member", "ignores_beta"}) {
+    SCOPED_TRACE(fault);
+    expect_all(multiply("m = 200\nk = 4\nbatch = 2\nbeta = [0.5, 1]\ninput = 'f16'\ndata = 'zeros'", fault),
+               2, "failed", "verification failed");
+  }
+}
+
+TEST_F(Rocblas, LessPrecisionThanAskedForFails) {
+  expect_all(multiply("m = 4\nk = 8192\ninput = ['f32', 'f64']", "narrow_inputs"), 2, "failed",
+             "on random data");
+  expect_all(multiply("m = 4\nk = 8192\ninput = 'f16'", "narrow_accumulator"), 1, "failed", "on random data");
+}
+
+TEST_F(Rocblas, TimedDataStaysFinite) {
+  const std::string sums = "m = 1\ninput = 'f16'\ndata = ['constant', 'small_int']\nbeta = 1\n";
+  expect_all(multiply(sums + "k = 2048\niterations = 40"), 2, "ok");
+  expect_all(multiply(sums + "k = 65536"), 2, "skipped", "overflow f16");
+}
+
+TEST_F(Rocblas, TheLimitIsThatOfTheUnitThatAccumulates) {
+  install({.gpus = {{.arch = "gfx90a"}}});
+  const json results = multiply("m = 8\ninput = 'f16'\naccumulator = ['f32', 'f16']");
+  expect_all(results, 2, "ok");
+  EXPECT_EQ(results[0]["peak_formula"], "2 CUs x 1024 ops/clk x 1700 MHz, per die");
+  EXPECT_EQ(results[1]["peak_formula"], "2 CUs x 256 ops/clk x 1700 MHz, per die");
+  expect_all(multiply("m = 8\ninput = 'xf32'"), 1, "skipped", "no XF32 matrix instruction");
+}
+
+TEST_F(Rocblas, ManagedMemoryIsForSmallSizes) {
+  expect_all(multiply("m = 16\nmemory = 'managed'"), 1, "ok");
+  expect_all(multiply("m = 8192\nmemory = 'managed'"), 1, "failed", "limited to 256 MiB");
+}
+
+TEST_F(Rocblas, NamesWhatItCannotRun) {
+  expect_all(multiply("input = ['f32', 'bf16', 'i8']\naccumulator = 'f16'"), 3, "skipped",
+             "unsupported type combination");
+  expect_all(multiply("input = 'i8'\nbeta = 0.5"), 1, "skipped", "set beta to 0 or 1");
+  expect_all(multiply("m = 65536"), 1, "skipped", "the matrices take 49152 MiB");
+  expect_all(multiply("m = 8", "unsupported"), 1, "skipped", "rocBLAS does not support f32");
+  expect_all(multiply("m = 8\ninput = 'xf32'", "ignores_math_mode"), 1, "skipped", "does not support xf32");
+}
+
+TEST_F(Rocblas, AMissingLibraryIsASkip) {
+  env["LD_LIBRARY_PATH"].resize(env["LD_LIBRARY_PATH"].rfind(':'));
+  expect_all(multiply("m = 8"), 1, "skipped", "librocblas_double.so: cannot open");
+}
+
+}  // namespace
+}  // namespace roofbench::test

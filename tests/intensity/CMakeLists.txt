@@ -1,0 +1,2 @@
+target_link_libraries(intensity_tests PRIVATE hip_workspace)
+add_dependencies(intensity_tests intensity)
