@@ -16,7 +16,7 @@ using Block = std::vector<const Operation*>;
 std::vector<Block> loops_of(const std::vector<Operation>& operations) {
   std::map<std::size_t, std::size_t> ends;
   for (std::size_t at = 0; at < operations.size(); ++at) {
-    if (const auto to = operations[at].jumps_to; to && *to <= at) ends[*to] = at;
+    if (const auto to = operations[at].jumps_to; to && *to < at) ends[*to] = at;
   }
   std::multimap<std::size_t, std::size_t> starts_by_length;
   for (const auto& [start, end] : ends) starts_by_length.emplace(end - start, start);

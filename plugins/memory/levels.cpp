@@ -55,7 +55,7 @@ std::uint64_t dram_array_bytes(const rb::Host& host, std::uint64_t arrays) {
 }
 
 std::vector<std::uint64_t> sweep_sizes(const Levels& levels) {
-  const std::uint64_t end = std::max(levels.least_dram_set, 64 * kMiB);
+  const std::uint64_t end = std::clamp(levels.least_dram_set, 64 * kMiB, 8 * kKiB * kMiB);
   std::vector<std::uint64_t> sizes{4 * kKiB};
   while (sizes.back() < end)
     sizes.push_back(sizes.back() + std::max(4 * kKiB, std::bit_floor(sizes.back()) / 4));

@@ -24,16 +24,16 @@ std::string multiply_adds(int pairs) {
 std::vector<rb::Benchmark> benchmarks(rb::Host host) {
   const rb::Instruction fma{"FFMA|v_fmac?_f32.*", 128, 2},
       wide_load{host.text("memory.load", "none"), 16, 16, true};
-  std::vector all{
-      kernel("none", fma, multiply_adds(32)),
-      kernel("miscounted", fma, multiply_adds(16)),
-      kernel("narrow", wide_load, "x += data[rb_thread() + trip * 1024];"),
-      kernel("optimised_away", fma, "float unused = x * by + y; (void)unused;"),
-      kernel("diluted", fma,
-             multiply_adds(32) + " RB_UNROLL for (int i = 0; i < 32; ++i) { x *= y; y *= x; }"),
-      kernel("spilling", fma,
-             multiply_adds(32) + " volatile float stack[64]; stack[trip % 64] = x; y = stack[(int)by % 64];"),
-      kernel("undeclared", fma, multiply_adds(32))};
+  std::vector all{kernel("none", fma, multiply_adds(32)),
+                  kernel("miscounted", fma, multiply_adds(16)),
+                  kernel("narrow", wide_load, "x += data[rb_thread() + trip * 1024];"),
+                  kernel("optimised_away", fma, "float unused = x * by + y; (void)unused;"),
+                  kernel("diluted", fma,
+                         multiply_adds(32) + " RB_UNROLL for (int i = 0; i < 32; ++i) { x *= y; y *= x; }"),
+                  kernel("spilling", fma,
+                         multiply_adds(32) +
+                             " volatile float stack[64]; stack[trip % 64] = x; y += stack[(int)by % 64];"),
+                  kernel("undeclared", fma, multiply_adds(32))};
   all.back().instructions.clear();
   return all;
 }

@@ -12,7 +12,7 @@ struct Route {
   // odd stride of its own: no wave follows another, so none finds its lines fetched into a nearer cache.
   RB_DEVICE Route(unsigned wave, unsigned tile_count, unsigned spacing)
       : tile((spacing ? wave * spacing : wave * 2654435761U >> 8) % tile_count),
-        stride(spacing ? 1 : (2 * wave + 1) % tile_count),
+        stride(spacing ? 1 : (wave * 2246822519U >> 8 | 1) % tile_count),
         tiles(tile_count) {}
 
   RB_DEVICE void advance() {

@@ -27,15 +27,12 @@ RB_DEVICE long long whole(rb_u32 halves) {
 
 // The check needs only the sum of all of C, which is the same however the lanes share C out.
 template <class Accumulator>
-RB_DEVICE void add_up(const Accumulator& c, rb_u64* sums) {
+RB_DEVICE void add_up(Accumulator& c, rb_u64* sums) {
+#if RB_HIP
+  asm volatile("" : "+v"(c));  // or clang takes C apart for this sum, inside the hot loop
+#endif
   long long sum = 0;
   RB_UNROLL
-  for (int i = 0; i < ACCUMULATORS; ++i) {
-    auto element = c[i];
-#if RB_HIP
-    asm("" : "+v"(element));  // or clang vectorises this sum, and copies C around inside the hot loop for it
-#endif
-    sum += whole(element);
-  }
+  for (int i = 0; i < ACCUMULATORS; ++i) sum += whole(c[i]);
   rb_atomic_add(&sums[rb_item() % SUMS], (rb_u64)sum);
 }
