@@ -9,3 +9,4 @@ add_custom_target(probe_tree ALL
   VERBATIM)
 add_dependencies(probe_tree probe roofbench backend_cpu)
 add_dependencies(lab_tests probe_tree)
+target_link_libraries(lab_tests PRIVATE hip_workspace)

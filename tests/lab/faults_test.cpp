@@ -15,7 +15,7 @@ class Faults : public ProbeWorkspace {
   /// Starts a run, and returns once probe.a is on disk and probe.b is under way.
   pid_t start_and_stall(const Strings& flags = {}) {
     const pid_t process = start(run_of(kGated, flags));
-    worker = at_gate().at(0);
+    worker = at_gate(path()).at(0);
     EXPECT_TRUE(eventually([&] { return std::filesystem::exists(path("roofline.csv")); }));
     return process;
   }
@@ -25,7 +25,7 @@ class Faults : public ProbeWorkspace {
     kill(process, SIGKILL);
     EXPECT_EQ(finish(process).status, -SIGKILL);
     EXPECT_TRUE(ends(worker));
-    open_gate();
+    open_gate(path());
   }
 
   pid_t worker = 0;
@@ -56,7 +56,7 @@ TEST_F(Faults, AHangTimesOutAndLeavesNoProcess) {
   EXPECT_EQ(measure("[benchmark.probe.b]\nfault = 'hang'", {"--timeout", "1.5"}).status, 1);
   EXPECT_EQ(each("/status"), "ok failed ok");
   EXPECT_THAT(results()[1]["reason"], HasSubstr("timed out after 1.5 s"));
-  for (const pid_t process : at_gate(2)) EXPECT_TRUE(ends(process));
+  for (const pid_t process : at_gate(path(), 2)) EXPECT_TRUE(ends(process));
 }
 
 TEST_F(Faults, ASkipIsNoFailureUnlessNothingIsMeasured) {
@@ -112,12 +112,12 @@ TEST_F(Faults, ResumeGoesOnInsideASweep) {
   const std::string config =
       "select = 'probe.a'\n[[benchmark.probe.a]]\nlevel = [3, 2]\n[[benchmark.probe.a]]\nfault = 'gate'";
   const pid_t process = start(run_of(config));
-  at_gate();
+  at_gate(path());
   EXPECT_TRUE(
       eventually([&] { return std::filesystem::exists(path("results.json")) && results().size() == 2; }));
   kill(process, SIGKILL);
   finish(process);
-  open_gate();
+  open_gate(path());
   const std::string workers = each("/details/pid");
   EXPECT_EQ(measure(config, {"--resume"}).status, 0);
   EXPECT_EQ(each("/params/level"), "3 2 1");
@@ -190,7 +190,7 @@ TEST_F(Faults, AFolderThatFillsUpKeepsTheLastGoodFileAndShowsTheResults) {
   const std::string checkpoint = read("results.json");
   const rlimit full{checkpoint.size(), checkpoint.size()};
   ASSERT_EQ(prlimit(process, RLIMIT_FSIZE, &full, nullptr), 0);
-  open_gate();
+  open_gate(path());
   const Outcome outcome = finish(process);
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.err, HasSubstr("results.json: cannot be written"));

@@ -6,13 +6,41 @@
 
 namespace roofbench::test {
 
+inline Path probe_tree() { return build_folder() / "tests/lab/tree"; }
+
+/// Whether the condition came true within a time that only a fault would use up.
+inline bool eventually(const std::function<bool()>& condition) {
+  for (int tries = 0; tries < 6000 && !condition(); ++tries) usleep(5000);
+  return condition();
+}
+
+inline bool ends(pid_t process) {
+  return eventually([&] {
+    const std::string state = system_fact(formatted("/proc/{}/stat", process));
+    return state.empty() || state.find(") Z ") != std::string::npos;
+  });
+}
+
+/// The workers that have reached the probe's gate in this folder, once there are that many.
+inline std::vector<pid_t> at_gate(const Path& folder, std::size_t count = 1) {
+  std::vector<pid_t> workers;
+  EXPECT_TRUE(eventually([&] {
+    workers.clear();
+    for (const Path& file : std::filesystem::directory_iterator(folder)) {
+      if (file.stem() == "waiting") workers.push_back(std::stoi(file.extension().string().substr(1)));
+    }
+    return workers.size() >= count;
+  }));
+  return workers;
+}
+
+inline void open_gate(const Path& folder) { write_atomically(folder / "open", ""); }
+
 /// Runs the real binary in a tree whose only plugin is probe.c.
 class ProbeWorkspace : public Workspace {
  protected:
-  static Path tree() { return build_folder() / "tests/lab/tree"; }
-
   static Strings command(Strings arguments) {
-    arguments.insert(arguments.begin(), tree() / "bin/roofbench");
+    arguments.insert(arguments.begin(), probe_tree() / "bin/roofbench");
     return arguments;
   }
 
@@ -39,34 +67,6 @@ class ProbeWorkspace : public Workspace {
       values.push_back(value.is_string() ? value.get<std::string>() : value.dump());
     }
     return joined(values, " ");
-  }
-
-  /// Whether the condition came true within a time that only a fault would use up.
-  static bool eventually(const std::function<bool()>& condition) {
-    for (int tries = 0; tries < 6000 && !condition(); ++tries) usleep(5000);
-    return condition();
-  }
-
-  /// The workers that have reached the probe's gate, once there are that many.
-  std::vector<pid_t> at_gate(std::size_t count = 1) const {
-    std::vector<pid_t> workers;
-    EXPECT_TRUE(eventually([&] {
-      workers.clear();
-      for (const Path& file : std::filesystem::directory_iterator(path())) {
-        if (file.stem() == "waiting") workers.push_back(std::stoi(file.extension().string().substr(1)));
-      }
-      return workers.size() >= count;
-    }));
-    return workers;
-  }
-
-  void open_gate() const { write("open", ""); }
-
-  static bool ends(pid_t process) {
-    return eventually([&] {
-      const std::string state = system_fact(formatted("/proc/{}/stat", process));
-      return state.empty() || state.find(") Z ") != std::string::npos;
-    });
   }
 };
 

@@ -1,0 +1,17 @@
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+add_library(version1_layout OBJECT frozen/layout.c)
+target_link_libraries(version1_layout PRIVATE roofbench::sdk)
+add_library(version1 MODULE frozen/version1.c)
+target_include_directories(version1 PRIVATE frozen)
+set_target_properties(version1 PROPERTIES PREFIX "")
+
+roofbench_add_plugin(odd SOURCES odd_plugin.cpp)
+add_library(dependency SHARED dependency.c)
+roofbench_add_plugin(unresolved SOURCES needy.c)
+roofbench_add_plugin(needy SOURCES needy.c)
+target_link_libraries(needy PRIVATE dependency)
+set_target_properties(needy PROPERTIES SKIP_BUILD_RPATH ON)
+
+target_compile_definitions(sdk_tests PRIVATE CMAKE="${CMAKE_COMMAND}" CPACK="${CMAKE_CPACK_COMMAND}")
+add_dependencies(sdk_tests probe_tree version1_layout version1 odd unresolved needy)

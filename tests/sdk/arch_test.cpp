@@ -1,0 +1,103 @@
+// Architecture files, with the bundled plugins and nothing compiled.
+#include "support/workspace.hpp"
+
+namespace roofbench::test {
+namespace {
+
+using ::testing::AllOf;
+
+class ArchFiles : public Workspace {
+ protected:
+  Outcome with(std::string_view file, Strings arguments) const {
+    write("arch.toml", file);
+    arguments.insert(arguments.end(), {"--arch-file", "arch.toml"});
+    return roofbench(arguments);
+  }
+
+  void refuses(std::string_view file, int line, const std::string& fix) const {
+    SCOPED_TRACE(file);
+    const Outcome outcome = with(file, {"run"});
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_THAT(outcome.err, AllOf(HasSubstr(formatted("arch.toml:{}: ", line)), HasSubstr(fix)));
+    EXPECT_FALSE(std::filesystem::exists(path("results.json")));
+  }
+
+  /// The worked example of docs/architectures.md, which is its first block of TOML.
+  std::string documented_example() const {
+    const std::string page = read(source_folder() / "docs/architectures.md");
+    const std::size_t start = page.find('\n', page.find("```toml"));
+    return page.substr(start, page.find("```", start) - start);
+  }
+};
+
+TEST_F(ArchFiles, AnUnknownArchitectureKeepsTheGenericRoofsAndSaysHowToAddTheRest) {
+  const Outcome outcome = roofbench({"list", "--arch", "gfx1153"});
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.out, AllOf(ContainsRegex("memory.hbm +default"), ContainsRegex("compute.fp32 +default"),
+                                 ContainsRegex("mfma.f16 +skipped")));
+  EXPECT_THAT(outcome.err, AllOf(HasSubstr("[arch.gfx1153]"), HasSubstr("--arch-file")));
+}
+
+TEST_F(ArchFiles, TheDocumentedExampleAddsAnArchitectureAndADatatype) {
+  const Outcome listed = with(documented_example(), {"list", "--arch", "gfx1153"});
+  EXPECT_EQ(listed.status, 0);
+  EXPECT_EQ(listed.err, "");
+  EXPECT_THAT(listed.out, AllOf(ContainsRegex("mfma.f16 +default"), ContainsRegex("mfma.u8 +default +GOP/s"),
+                                ContainsRegex("compute.fp32 +default +GFLOP/s +256/clk")));
+
+  const Outcome audited =
+      with(documented_example(), {"audit", "--arch", "gfx1153", "--only", "mfma.f16,mfma.u8", "--json"});
+  ASSERT_EQ(audited.status, 0) << audited.err;
+  const nlohmann::json entries = nlohmann::json::parse(audited.out);
+  EXPECT_EQ(entries.at(0)["instruction"], "v_wmma_f32_16x16x16_f16");
+  EXPECT_EQ(entries.at(1)["instruction"], "v_wmma_i32_16x16x16_iu8");
+}
+
+TEST_F(ArchFiles, ANewDatatypeRowIsMeasuredAndItsTableRecorded) {
+  const Outcome outcome = with(R"(
+[arch.cpu.compute.int16]
+input = "i16"
+type = "rb_vector<rb_u16>"
+lanes = 0
+multiply_add = "c += a * b"
+)",
+                               {"run", "-d", "cpu:0", "--only", "compute.int16", "--experiments", "2"});
+  ASSERT_EQ(outcome.status, 0) << outcome.out << outcome.err;
+  const nlohmann::json device = read_json()["devices"][0];
+  EXPECT_EQ(device["results"][0]["unit"], "GOP/s");
+  EXPECT_EQ(device["table"]["compute.int16.input"], "i16");
+  EXPECT_EQ(device["table"]["compute.fp32.input"], "f32");
+  EXPECT_THAT(read("roofline.csv"), HasSubstr(",I16Ops,"));
+}
+
+TEST_F(ArchFiles, ALaterFileWinsAndReachesTheHeirs) {
+  write("first.toml", "[arch.cdna3.mfma]\nf16.ops_per_clock = 11\nf32.ops_per_clock = 12");
+  const Outcome outcome =
+      with("\xEF\xBB\xBF[Arch.CDNA3.mfma]\r\nf16.ops_per_clock = 13\r\ni8 = 'fused off'\r\n",
+           {"list", "--arch", "GFX942:xnack-", "--arch-file", "first.toml"});
+  EXPECT_THAT(outcome.out,
+              AllOf(ContainsRegex("mfma.f16 [^\n]* 13/clk"), ContainsRegex("mfma.f32 [^\n]* 12/clk"),
+                    ContainsRegex("mfma.i8 +skipped: fused off")));
+}
+
+TEST_F(ArchFiles, WrongKeysAndValuesAreRefused) {
+  refuses("[archs.gfx942]", 1, "did you mean 'arch'?");
+  refuses("[arch.gfx942]\ninherit = 'cdna'", 2, "did you mean 'inherits'?");
+  refuses("[arch.gfx942.memroy]", 1, "did you mean 'memory'?");
+  refuses("[arch.gfx942.memory]\nl2_byte = 1", 2, "did you mean 'l2_bytes'?");
+  refuses("[arch.gfx942.mfma.f16]\nshap = [1, 2, 3]", 2, "did you mean 'shape'?");
+  refuses("[arch.gfx942.memory]\nl2_bytes = '4 MiB'", 2, "must be a number");
+  refuses("[arch.gfx942.memory]\nl2_bytes = -1", 2, "from 0");
+  refuses("[arch.gfx942.mfma.f16]\n\nshape = [32, 32]", 3, "[M, N, K]");
+  refuses("[arch.gfx942.mfma.f61]\nops_per_clock = 1", 2, "lacks the key 'builtin'");
+}
+
+TEST_F(ArchFiles, WrongLineageIsRefused) {
+  refuses("[arch.gfx9999]\ninherits = 'gfx1151x'", 2, "did you mean 'gfx1151'?");
+  refuses("[arch.gfx924.memory]\nl2_bytes = 1", 1, "add inherits");
+  refuses("[arch.one]\ninherits = 'two'\n[arch.two]\ninherits = 'one'", 4, "cycle (one -> two -> one)");
+  refuses("[arch.cdna]\ninherits = 'cdna'", 2, "cycle");
+}
+
+}  // namespace
+}  // namespace roofbench::test

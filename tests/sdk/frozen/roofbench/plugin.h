@@ -1,0 +1,193 @@
+/* roofbench's plugin ABI, version 1. C99; C++ authors use plugin.hpp.
+ *
+ * Rules that every release keeps
+ *   1. A plugin exports one symbol, `roofbench_plugin`.
+ *   2. Each struct starts with its own size, as its writer compiled it, and only ever grows at the end.
+ *      The reader takes a field past that size as zero, and zero always means the older behaviour.
+ *      A plugin that calls a host function added after version 1 checks `host->size` first.
+ *   3. Constants, keys and extension names keep their meaning. New ones may appear.
+ *   4. A core loads every plugin whose `abi` is at most its own, and refuses a newer one by name.
+ *   5. No exception, C++ type or ownership of memory crosses. What a plugin passes is copied before the
+ *      call returns. Text from the host is valid for as long as that host is.
+ *   6. A plugin is loaded with immediate binding, in worker processes only, and never unloaded. Calls
+ *      come from one thread. `list` and `conclude` run in other processes than the cases do.
+ *
+ * Keys, for `number`, `text` and `member`
+ *   device.NAME          a fact about the device, such as device.compute_units; 0 where it is unknown
+ *   FAMILY.KEY           the architecture's table, resolved; an array's elements are FAMILY.KEY.0, .1, ...
+ *   setting.NAME         one case's settings, from `prepare` on; absent where the choice is the plugin's
+ *   result.N.value, result.N.SETTING    the measured cases of a sweep, in `conclude`
+ */
+#ifndef ROOFBENCH_PLUGIN_H
+#define ROOFBENCH_PLUGIN_H
+
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define RB_ABI_VERSION 1
+#define RB_EXPORT __attribute__((visibility("default")))
+
+typedef int32_t rb_status;
+enum {
+  RB_OK = 0,
+  RB_FAILED = 1,
+  RB_SKIPPED = 2,  /* the hardware or a library lacks it */
+  RB_BAD_TABLE = 3 /* from `list`: a row is wrong. The message names its key. */
+};
+
+#define RB_LOWER_IS_BETTER 1U /* a latency: seconds over work, where a rate is work over seconds */
+#define RB_CLOCK_BOUND 2U     /* scales with the core clock */
+#define RB_ON_REQUEST 4U      /* left out of the default selection */
+#define RB_LOOP_FREE 8U       /* the kernel has no hot loop: the audit reads its whole body */
+
+enum { RB_ROOF_NONE = 0, RB_ROOF_MEMORY = 1, RB_ROOF_VECTOR = 2, RB_ROOF_MATRIX = 3, RB_ROOF_SPARSE = 4 };
+
+typedef struct rb_benchmark {
+  uint32_t size;
+  uint32_t method;  /* starts at 1, and changes whenever the figure changes its meaning */
+  const char* name; /* "family.case", in lower-case letters, digits and underscores */
+  rb_status status; /* RB_SKIPPED or RB_FAILED where it cannot run here, with the reason */
+  uint32_t flags;
+  const char* reason;
+  const char* unit;       /* such as "GB/s" or "ns" */
+  double unit_scale;      /* what one unit is: 1e9 for GB/s, 1e-9 for ns. Zero is 1e9. */
+  uint32_t roof;          /* RB_ROOF_... */
+  uint32_t reserved;      /* zero */
+  const char* label;      /* a memory roof's level ("L2"), else the datatype ("f16") */
+  const char* csv_column; /* letters, digits and underscores; NULL for none */
+  const char* note;       /* shown beside the figure */
+
+  /* The theoretical rate, in work: at most one of the two. Neither means that it is unknown. */
+  double limit_per_cu_clock;
+  double limit_per_second;
+  const char* limit_formula; /* for limit_per_second; the core writes the other's */
+
+  /* The kernel that is timed: compiled ahead of the run, and audited. NULL where there is none. */
+  const char* source;
+  const char* entry;
+  double max_other_share; /* of the hot loop's instructions, those that are not credited. Zero is 0.25. */
+} rb_benchmark;
+
+/* What the hot loop must hold: `credited / each` instructions that match. */
+typedef struct rb_instruction {
+  uint32_t size;
+  uint32_t is_access;  /* nonzero for a load or store: its width must be `each` bytes */
+  const char* pattern; /* a regex for the whole mnemonic; after a space, one to find in the operands */
+  double credited;     /* the work that one work-item is credited with for one trip of the loop */
+  double each;         /* the part of it that one such instruction does */
+} rb_instruction;
+
+enum { RB_TEXT = 0, RB_INTEGER = 1, RB_NUMBER = 2, RB_BOOLEAN = 3 };
+
+/* A key that users may set, and sweep, in the benchmark's table of their config. */
+typedef struct rb_setting {
+  uint32_t size;
+  uint32_t type;
+  const char* name;
+  const char* defaults;    /* separated by commas: several are a sweep. NULL leaves it to `prepare`. */
+  const char* choices;     /* of a text, separated by commas; NULL allows any */
+  double minimum, maximum; /* of a number; both zero allows any */
+} rb_setting;
+
+typedef struct rb_finding {
+  uint32_t size;
+  uint32_t is_warning;
+  const char* text;
+  const char* label;
+  double at; /* where on the swept axis; zero for nowhere */
+} rb_finding;
+
+enum {
+  RB_MEMORY_DEVICE = 0,
+  RB_MEMORY_PINNED = 1,  /* page-locked host memory */
+  RB_MEMORY_MANAGED = 2, /* migrates on demand */
+  RB_MEMORY_PEER = 3     /* on the device that device.peer names */
+};
+
+typedef struct rb_function rb_function;
+typedef struct rb_host rb_host;
+
+/* The core's services. A call that fails has set the message already: just return its status. */
+struct rb_host {
+  uint32_t size;
+  uint32_t abi;
+  void* core; /* private */
+
+  /* `fallback` or NULL where the key is absent. A boolean is 0 or 1; a number can be read as text. */
+  double (*number)(const rb_host*, const char* key, double fallback);
+  const char* (*text)(const rb_host*, const char* key);
+  /* The name of the index-th key directly under `table`; NULL past the last. */
+  const char* (*member)(const rb_host*, const char* table, uint32_t index);
+  /* Sets the message for a status other than RB_OK, and returns that status. */
+  rb_status (*explain)(const rb_host*, rb_status status, const char* message);
+
+  /* In `list`. An instruction or setting belongs to the benchmark added last. */
+  rb_status (*add_benchmark)(const rb_host*, const rb_benchmark*);
+  rb_status (*add_instruction)(const rb_host*, const rb_instruction*);
+  rb_status (*add_setting)(const rb_host*, const rb_setting*);
+  /* In `conclude`. */
+  rb_status (*add_finding)(const rb_host*, const rb_finding*);
+
+  /* From `prepare` on: adds to the result. "setting.NAME" is a setting as it was used. "label", "note",
+   * "limit_per_cu_clock" and "intensity" (operations per byte) set what a case knows better than `list`.
+   * Any other key is kept among the result's details. */
+  void (*record_number)(const rb_host*, const char* key, double value);
+  void (*record_text)(const rb_host*, const char* key, const char* value);
+
+  /* From `prepare` on: the device. Functions and memory belong to the core, and go after `destroy`.
+   * `copy` and `launch` enqueue, in order, on one stream; `fill` and `wait` return when it is idle.
+   * Read what a copy to the host brought, and change what it takes from there, only after a `wait`. */
+  rb_status (*compile)(const rb_host*, const char* source, const char* entry, rb_function** function);
+  rb_status (*allocate)(const rb_host*, uint32_t memory, uint64_t bytes, void** pointer);
+  /* Repeats a pattern of host bytes over the destination; the last repeat may be cut short. */
+  rb_status (*fill)(const rb_host*, void* to, uint64_t bytes, const void* pattern, uint64_t pattern_bytes);
+  rb_status (*copy)(const rb_host*, void* to, const void* from, uint64_t bytes);
+  /* `arguments` points at each of the kernel's arguments. */
+  rb_status (*launch)(const rb_host*, rb_function*, uint64_t workgroups, uint64_t workgroup_size,
+                      void** arguments);
+  rb_status (*wait)(const rb_host*);
+
+  /* An optional part by its "name/version"; NULL where this core or device has none. */
+  const void* (*extension)(const rb_host*, const char* name);
+};
+
+/* For vendor libraries: the hipStream_t or CUstream that is timed. Its device is the current one. */
+#define RB_STREAM_EXTENSION "stream/1"
+typedef struct rb_stream_extension {
+  uint32_t size;
+  uint32_t reserved;
+  void* stream;
+} rb_stream_extension;
+
+typedef struct rb_plugin {
+  uint32_t size;
+  uint32_t abi; /* RB_ABI_VERSION */
+  const char* name;
+  const char* version;
+  const char* arch_toml; /* the plugin's tables, in the form of an architecture file; may be NULL */
+
+  /* Adds every benchmark, skipped ones too. Also called with no device, for each known architecture. */
+  rb_status (*list)(const rb_host*);
+  /* Makes one case ready. The same host serves that case's later calls. */
+  rb_status (*prepare)(const rb_host*, const char* benchmark, void** state);
+  /* Enqueues `iterations` repeats of the work, and says how much that is. The core times it. The first
+   * call, for one repeat, comes before `verify` and is reported apart as the cold one. */
+  rb_status (*enqueue)(const rb_host*, void* state, uint64_t iterations, double* work);
+  /* Runs the timed kernel and checks its output, then leaves the case ready to be timed. */
+  rb_status (*verify)(const rb_host*, void* state);
+  /* After every `prepare` that returned RB_OK. May be NULL. */
+  void (*destroy)(void* state);
+  /* Draws findings from a benchmark's finished sweep. May be NULL. */
+  rb_status (*conclude)(const rb_host*, const char* benchmark);
+} rb_plugin;
+
+RB_EXPORT const rb_plugin* roofbench_plugin(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

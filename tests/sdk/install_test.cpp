@@ -1,0 +1,97 @@
+// The administrator's and the vendor's path: install, move, build the examples outside the tree, run them.
+#include "support/workspace.hpp"
+#include "util/process.hpp"
+
+namespace roofbench::test {
+namespace {
+
+using ::testing::AllOf;
+
+class Installing : public Workspace {
+ protected:
+  void SetUp() override {
+    if (!environment("ROOFBENCH_TEST_ROOT").empty())
+      GTEST_SKIP() << "CMake cannot use a build tree that has moved";
+  }
+
+  std::string succeeds(const Strings& command) const {
+    const Outcome outcome = run(command);
+    EXPECT_EQ(outcome.status, 0) << joined(command, " ") << '\n' << outcome.out << outcome.err;
+    return outcome.out;
+  }
+
+  static std::map<Path, std::size_t> fingerprints(const Path& folder) {
+    std::map<Path, std::size_t> hashes;
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
+      if (entry.is_regular_file()) hashes[entry] = std::hash<std::string>()(read_file(entry, 1024 * kMiB));
+    }
+    return hashes;
+  }
+};
+
+TEST_F(Installing, AMovedTreeBuildsAndRunsBothExamples) {
+  const Path tree = path("moved tree"), binary = tree / "bin/roofbench";
+  succeeds({CMAKE, "--install", build_folder(), "--prefix", path("first")});
+  std::filesystem::rename(path("first"), tree);
+  const auto before = fingerprints(tree);
+
+  // By another compiler than the core's, which is g++ as a rule.
+  const std::optional<Path> clang =
+      find_program("clang++-22") ? find_program("clang++-22") : find_program("clang++");
+  if (clang) env["CXX"] = *clang;
+  for (const std::string example : {"atomics", "popcount"}) {
+    succeeds({CMAKE, "-S", tree / "share/roofbench/examples" / example, "-B", example,
+              "-DCMAKE_PREFIX_PATH=" + tree.string()});
+    succeeds({CMAKE, "--build", example});
+  }
+  env["ROOFBENCH_PLUGIN_PATH"] = formatted("{}:{}", path("atomics").string(), path("popcount").string());
+
+  write("run.toml", "[benchmark.popcount.u32]\nchains = [1, 5]\n[benchmark.atomics.add]\ncounters = 3");
+  const std::string only = "--only=popcount.*,atomics.*";
+  EXPECT_THAT(succeeds({binary, "run", "run.toml", only, "-d", "cpu:0", "--experiments", "2"}),
+              AllOf(HasSubstr("popcount.u32 chains=5"), HasSubstr("atomics.add")));
+  EXPECT_EQ(read_json()["devices"][0]["results"][2]["params"]["counters"], 3);
+  EXPECT_THAT(read("roofline.csv"), AllOf(HasSubstr(",PopcountOps,"), HasSubstr(",AtomicAddOps,")));
+  EXPECT_THAT(read("report.html"), HasSubstr("popcount.u32"));
+  EXPECT_THAT(succeeds({binary, "audit", "--arch", "gfx942", only}),
+              AllOf(HasSubstr("v_bcnt_u32_b32"), HasSubstr("global_atomic_add")));
+  if (find_program("nvdisasm") && exists(tree / "lib/roofbench/backends/nvrtc.so")) {
+    EXPECT_THAT(succeeds({binary, "audit", "--arch", "sm_90", only}),
+                AllOf(HasSubstr("POPC"), HasSubstr(".E.ADD")));
+  }
+  EXPECT_EQ(fingerprints(tree), before);
+  if (!clang) GTEST_SKIP() << "all passed, but with no clang++ the example was built by the default compiler";
+}
+
+TEST_F(Installing, TheArchiveRunsWhereItIsUnpackedAndThroughALink) {
+  succeeds({CPACK, "--config", build_folder() / "CPackConfig.cmake", "-B", path("packed")});
+  succeeds({"sh", "-c", "mkdir tree && tar -xzf packed/roofbench-*.tar.gz -C tree --strip-components=1"});
+  for (const char* file : {"include/roofbench/plugin.h", "lib/cmake/roofbench/roofbench-config.cmake",
+                           "share/roofbench/LICENSE", "share/roofbench/NOTICE",
+                           "share/roofbench/configs/slurm.sbatch", "share/roofbench/docs/plugins.md"}) {
+    EXPECT_TRUE(exists(path("tree") / file)) << file;
+  }
+  std::filesystem::create_symlink(path("tree/bin/roofbench"), path("link"));
+  EXPECT_THAT(
+      succeeds({path("link"), "--version"}),
+      AllOf(HasSubstr("roofbench " ROOFBENCH_VERSION), HasSubstr("tree/lib/roofbench"), HasSubstr("mfma")));
+  succeeds({path("link"), "run", "-d", "cpu:0", "--only", "compute.fp32", "--experiments", "2"});
+}
+
+TEST_F(Installing, ACProjectCanFetchTheSourceInstead) {
+  write("CMakeLists.txt", formatted(R"(cmake_minimum_required(VERSION 3.25)
+project(vendor C)
+include(FetchContent)
+FetchContent_Declare(roofbench SOURCE_DIR "{0}")
+FetchContent_MakeAvailable(roofbench)
+add_subdirectory("{0}/examples/atomics" atomics)
+)",
+                                    source_folder().string()));
+  succeeds({CMAKE, "-B", "build"});
+  succeeds({CMAKE, "--build", "build", "--target", "atomics"});
+  EXPECT_THAT(succeeds({roofbench_binary(), "list", "--plugin-dir", "build/atomics"}),
+              HasSubstr("atomics.add"));
+}
+
+}  // namespace
+}  // namespace roofbench::test
