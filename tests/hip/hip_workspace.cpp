@@ -5,7 +5,8 @@ namespace {
 
 const Path kFolder = "hip-double";
 
-// The L2 kernel's own load is assembly, which the host cannot run.
+// The L2 kernel's own load is assembly, which the host cannot run. A GPU's compiler always fuses a
+// multiply-add, and the host's must be told to.
 constexpr std::string_view kSmallTables = R"(
 [arch.gfx90a.device]
 warmup_seconds = 0.0
@@ -13,6 +14,9 @@ warmup_seconds = 0.0
 l2_bytes = 262144
 stream_bytes = 2097152
 bypass_load = ""
+[arch.gfx90a.compute]
+fp32.multiply_add = 'for (int i = 0; i < 2; ++i) c[i] = __builtin_fmaf(a[i], b[i], c[i])'
+fp64.multiply_add = 'c = __builtin_fma(a, b, c)'
 [arch.gfx90a.transfer]
 link_bytes = 1048576
 device_bytes = 2097152

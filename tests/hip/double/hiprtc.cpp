@@ -31,15 +31,14 @@ std::string for_host(std::string source) {
   return amdgcn_h + source;
 }
 
-/// Each source is compiled once in a test. Fusing is what a GPU's compiler does, and the checks expect it.
+/// Each source is compiled once in a test.
 Finished build(const std::string& source, const Path& library) {
   if (exists(library)) return {};
   const Path stem = formatted("{}.{}", library.string(), getpid()), file = stem.string() + ".cpp";
   std::ofstream(file) << source;
   const std::string chosen = environment("ROOFBENCH_CXX");
-  Finished finished =
-      run_program({chosen.empty() ? "c++" : chosen, "-std=c++17", "-O2", "-march=native",
-                   "-ffp-contract=fast", "-fno-strict-aliasing", "-w", "-shared", "-fPIC", file, "-o", stem});
+  Finished finished = run_program({chosen.empty() ? "c++" : chosen, "-std=c++17", "-O1",
+                                   "-fno-strict-aliasing", "-w", "-shared", "-fPIC", file, "-o", stem});
   if (finished.succeeded()) std::filesystem::rename(stem, library);
   return finished;
 }

@@ -20,6 +20,7 @@ struct Gpu {
   double seconds = -1;          ///< between any two events; below zero, what the host really took
   bool is_hollow = false;       ///< checks kernels and copies but runs none, so that any size is quick
   std::string faulting_kernel;  ///< running it leaves the device unusable for the rest of the process
+  std::string next_metrics;     ///< a file that replaces its gpu_metrics once it has timed something
 };
 
 struct Node {
@@ -36,7 +37,7 @@ constexpr const char *kNodeFile = "node", *kCallsFile = "calls", *kViolationsFil
 void each_field(auto& gpu, const auto& visit) {
   visit(std::quoted(gpu.serial), std::quoted(gpu.pci_address), std::quoted(gpu.arch), gpu.multiprocessors,
         gpu.wave_size, gpu.rated_mhz, gpu.running_mhz, gpu.memory_bytes, gpu.has_peers, gpu.seconds,
-        gpu.is_hollow, std::quoted(gpu.faulting_kernel));
+        gpu.is_hollow, std::quoted(gpu.faulting_kernel), std::quoted(gpu.next_metrics));
 }
 
 inline std::string text_of(const Node& node) {

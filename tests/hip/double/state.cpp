@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <fstream>
 #include <utility>
 
@@ -55,7 +56,9 @@ hipError_t call(std::string_view name, const std::function<void()>& body) {
   const bool injected = is_failing_turn(name) || name == now.node.failing_call;
   auto status = injected ? static_cast<hipError_t>(now.node.failing_status) : hipSuccess;
   try {
-    if (!injected) body();
+    // A release that fails has still been tried, which is all that a caller can do.
+    const auto is_named = [&](const char* verb) { return name.find(verb) != std::string_view::npos; };
+    if (!injected || std::ranges::any_of(std::array{"Free", "Destroy", "Unload"}, is_named)) body();
   } catch (const Refusal& refusal) {
     now.last_error = status = refusal.status;
     if (!refusal.broken_rule.empty()) append(kViolationsFile, formatted("{}: {}", name, refusal.broken_rule));

@@ -59,6 +59,11 @@ hipError_t hipEventRecord(hipEvent_t event, hipStream_t stream) {
     require(live(event).device == live(stream).device, "the event and the stream are of one device");
     require(state().last_error == hipSuccess, "no error is left over for a vendor library to find");
     *event = {.device = event->device, .stream = stream};
+    if (const Gpu& device = gpu(event->device); !device.next_metrics.empty()) {
+      copy_file(device.next_metrics,
+                double_folder() / "sys/bus/pci/devices" / device.pci_address / "gpu_metrics",
+                std::filesystem::copy_options::overwrite_existing);
+    }
     enqueue(stream, [event] { live(event).reached = roofbench::Clock::now(); });
   });
 }

@@ -1,0 +1,160 @@
+// What the results say of constructed times, clocks and driver files: no figure here is a measurement.
+#include <cstring>
+
+#include "hip/hip_workspace.hpp"
+
+namespace roofbench::test {
+namespace {
+
+using nlohmann::json;
+
+class HipFigures : public HipWorkspace {
+ protected:
+  void write_gpu_file(const std::string& bus, const std::string& name, std::string_view content) const {
+    write_driver_file(formatted("/sys/bus/pci/devices/0000:{}:00.0/{}", bus, name), content);
+  }
+
+  /// A gpu_metrics table of that revision of format 1, with one field set.
+  static std::string metrics(char revision, std::size_t offset, std::uint64_t value) {
+    std::string table(120, '\0');
+    table[2] = 1;
+    table[3] = revision;
+    std::memcpy(&table[offset], &value, sizeof value);
+    return table;
+  }
+
+  json copy_on(std::size_t device) const { return result("transfer.device", device); }
+  Outcome copy_on_all() const { return measure({"-d", "all", "--only", "transfer.device"}); }
+};
+
+TEST_F(HipFigures, EachTransferIsVerifiedAndCreditedWithItsBytes) {
+  Node node{.gpus = constructed_gpus(3)};
+  node.gpus[0].seconds = 0.5;
+  node.gpus[1].has_peers = false;
+  install(node);
+  write("data.toml", "[benchmark.'transfer.*']\ndata = 'small_int'\n");
+  const Outcome outcome =
+      roofbench({"run", "data.toml", "--only", "transfer.*", "--arch-file", path("hip-double/small.toml"),
+                 "--experiments", "2", "--iterations", "4"});
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  for (const std::string name :
+       {"h2d_pinned", "h2d_pageable", "d2h_pinned", "d2h_pageable", "peer", "device"}) {
+    const json found = result("transfer." + name);
+    const double bytes = 4.0 * kMiB * (name == "device" ? 4 : 1);
+    EXPECT_NEAR(found["value"], bytes / 0.5 / 1e9, 1e-8) << name;
+    EXPECT_EQ(found["params"]["data"], "small_int") << name;
+  }
+  EXPECT_EQ(result("transfer.peer")["details"]["peer"], "0000:0c:00.0");
+  EXPECT_EQ(result("transfer.launch")["value"], 0.5e6 / 4);
+  EXPECT_EQ(result("transfer.launch")["better"], "lower");
+  EXPECT_EQ(std::ranges::count(calls(), "hipModuleLaunchKernel", &Call::name), 1 + 1 + 2 * 4);
+}
+
+TEST_F(HipFigures, ATransferThatDoesNothingFailsAndOneWithNoMeaningIsSkipped) {
+  install({.gpus = {{.is_hollow = true}}});
+  measure({"-d", "hip:0,cpu:0", "--only", "transfer.*"});
+  const json devices = read_json()["devices"];
+  ASSERT_EQ(devices[0]["results"].size(), 7);
+  for (const json& found : devices[0]["results"]) {
+    EXPECT_THAT(found["reason"],
+                HasSubstr(found["name"] == "transfer.peer" ? "no other GPU" : "verification failed"));
+    EXPECT_EQ(result(found["name"], 1)["status"], "skipped");
+  }
+}
+
+TEST_F(HipFigures, AZeroTimeIsAnErrorAndNoNumber) {
+  install({.gpus = {{.seconds = 0}}});
+  EXPECT_EQ(copy_on_all().status, 1);
+  EXPECT_THAT(copy_on(0)["reason"], HasSubstr("timed a sample at zero"));
+  EXPECT_TRUE(copy_on(0)["value"].is_null());
+}
+
+TEST_F(HipFigures, AFigureAboveItsLimitIsFlaggedWithTheFormula) {
+  install({.gpus = {{.seconds = 1e-7}}});
+  const Outcome outcome = measure({"--only", "compute.fp64", "--workgroups", "2"});
+  EXPECT_THAT(outcome.out, HasSubstr("above its limit (2 CUs x 128 ops/clk x 1700 MHz, per die)"));
+}
+
+TEST_F(HipFigures, ALowClockInsideTheKernelLabelsTheSamples) {
+  install({.gpus = {{.running_mhz = 1200}}});
+  ASSERT_EQ(measure({"--only", "compute.fp64", "--workgroups", "2"}).status, 0);
+  const json found = result("compute.fp64");
+  if (!read_json()["devices"][0]["facts"].contains("wall_clock_mhz")) {  // before ROCm 5.3
+    EXPECT_TRUE(found["clock_mhz"].is_null() && found["peak_at_clock"].is_null());
+    return;
+  }
+  EXPECT_EQ(found["clock_mhz"], 1200);
+  EXPECT_NEAR(found["peak_at_clock"], 2 * 128 * 1.2, 1e-6);
+  EXPECT_EQ(found["throttled_samples"], json({0, 1}));
+}
+
+TEST_F(HipFigures, TelemetryFollowsTheAddressAndIsOptional) {
+  install({.gpus = constructed_gpus(3)});
+  env["HIP_VISIBLE_DEVICES"] = "1,2,0";
+  write_gpu_file("0a", "hwmon/hwmon4/power1_average", "301000000\n");
+  write_gpu_file("0a", "hwmon/hwmon4/temp1_input", "41000\n");
+  write_gpu_file("0b", "hwmon/hwmon0/power1_input", "552500000\n");
+  write_gpu_file("0b", "hwmon/hwmon0/temp1_input", "60000\n");
+  write_gpu_file("0b", "hwmon/hwmon0/temp2_input", "77000\n");
+  write_gpu_file("0b", "hwmon/hwmon0/freq1_input", "1650000000\n");
+  write_gpu_file("0b", "gpu_metrics", metrics(3, 112, 1).substr(0, 115));
+  ASSERT_EQ(copy_on_all().status, 0);
+  EXPECT_EQ(copy_on(0)["power_watts"], 552.5);
+  EXPECT_EQ(copy_on(0)["temperature_celsius"], 77);
+  EXPECT_EQ(copy_on(0)["details"]["reported_clock_mhz"], 1650);
+  EXPECT_TRUE(copy_on(0)["throttle_reasons"].empty()) << "its table is cut short";
+  EXPECT_TRUE(copy_on(1)["power_watts"].is_null() && copy_on(1)["temperature_celsius"].is_null());
+  EXPECT_EQ(copy_on(2)["power_watts"], 301);
+  EXPECT_EQ(copy_on(2)["temperature_celsius"], 41);
+}
+
+TEST_F(HipFigures, ThrottledSamplesAreKeptAndLabelled) {
+  Node node{.gpus = constructed_gpus(4)};
+  node.gpus[1].wave_size = 32;
+  install(node);
+  constexpr std::uint64_t kPower = 1, kHotspot = std::uint64_t{1} << 36;
+  write_gpu_file("0a", "gpu_metrics", metrics(3, 112, kPower | kHotspot));
+  write_gpu_file("0b", "gpu_metrics", metrics(3, 112, kHotspot));
+  write_gpu_file("0c", "gpu_metrics", metrics(3, 112, UINT64_MAX));
+  write_gpu_file("0d", "gpu_metrics", metrics(6, 40, 500));  // a count from before the run
+  ASSERT_EQ(copy_on_all().status, 0);
+  EXPECT_EQ(copy_on(0)["throttle_reasons"], json(Strings{"power cap", "thermal"}));
+  EXPECT_EQ(copy_on(0)["throttled_samples"], json({0, 1}));
+  EXPECT_GT(copy_on(0)["value"], 0);
+  for (std::size_t device = 1; device < 4; ++device)
+    EXPECT_TRUE(copy_on(device)["throttled_samples"].empty());
+}
+
+TEST_F(HipFigures, ARisingCounterIsAThrottleReason) {
+  Node node{.gpus = constructed_gpus(2)};
+  for (Gpu& gpu : node.gpus) gpu.next_metrics = path(gpu.serial);
+  install(node);
+  write_gpu_file("0a", "gpu_metrics", metrics(6, 40, 500));
+  write(node.gpus[0].serial, metrics(6, 40, 501));
+  write_gpu_file("0b", "gpu_metrics", metrics(8, 60, 7));
+  write(node.gpus[1].serial, metrics(8, 60, 9));
+  ASSERT_EQ(copy_on_all().status, 0);
+  EXPECT_EQ(copy_on(0)["throttle_reasons"], json(Strings{"power cap"}));
+  EXPECT_EQ(copy_on(1)["throttle_reasons"], json(Strings{"memory thermal"}));
+}
+
+TEST_F(HipFigures, AnotherProcessIsReportedOnTheDeviceThatItUses) {
+  install({.gpus = constructed_gpus(2)});
+  for (const int node : {0, 1}) {
+    const std::string folder = formatted("/sys/class/kfd/kfd/topology/nodes/{}/", 7 - node);
+    write_driver_file(folder + "gpu_id", formatted("{}\n", 5000 + node));
+    write_driver_file(folder + "properties",
+                      formatted("simd_count 8\nlocation_id {}\ndomain 0\n", (0x0a + node) << 8));
+  }
+  for (const char* queue : {"77/queues/0", "77/queues/1", "78/queues/0"}) {
+    write_driver_file(formatted("/sys/class/kfd/kfd/proc/{}/gpuid", queue), "5001");
+  }
+  write_driver_file("/sys/class/kfd/kfd/proc/79/vram_5000", "0\n");
+  const Outcome outcome = copy_on_all();
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.err, HasSubstr("hip:1: another process is using this device (2 in all)"));
+  EXPECT_THAT(outcome.err, Not(HasSubstr("hip:0: another process")));
+}
+
+}  // namespace
+}  // namespace roofbench::test
