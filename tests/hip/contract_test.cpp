@@ -154,11 +154,12 @@ TEST_F(Sanitized, TheBundledKernelsVerifyOnTheCpu) {
 
 TEST_F(Sanitized, APlantedOverrunOfOneElementIsCaught) {
   may_leak = true;
-  for (const char* device : {"hip:0", "cpu:0"}) {
+  for (const char* device : {"cpu:0", "hip:0"}) {
     EXPECT_EQ(trial("trial.every_call,trial.overrun", {"-d", device}).status, 1);
     EXPECT_EQ(result("trial.every_call")["status"], "ok");
     EXPECT_EQ(result("trial.overrun")["status"], "failed");
   }
+  EXPECT_GT(calls().back().held, 0) << "the double must see what the aborted worker left behind";
   EXPECT_THAT(reports(), ContainsRegex("ERROR[^\n]*heap-buffer-overflow.*ERROR[^\n]*heap-buffer-overflow"));
 }
 

@@ -1,5 +1,9 @@
 // Choosing among several GPUs, and what becomes of a run when they or their runtime fail.
+#include <fcntl.h>
+#include <sys/file.h>
+
 #include "hip/hip_workspace.hpp"
+#include "util/descriptor.hpp"
 
 namespace roofbench::test {
 namespace {
@@ -58,11 +62,25 @@ TEST_F(HipDevices, EveryKindOfNameFindsItsGpuHoweverTheyAreOrdered) {
   EXPECT_THAT(measure({"-d", "3"}).err, HasSubstr("there is no device '3'; use hip:0 or hip:1 or hip:2"));
 }
 
-TEST_F(HipDevices, TheLockHasTheReferencesName) {
+TEST_F(HipDevices, AnIndexThatComesToMeanAnotherGpuIsRefused) {
+  // Without serial numbers, only their addresses differ. The reference's lock holds the run after discovery.
+  const Gpu first{.serial = "XX"}, second{.serial = "XX", .pci_address = "0000:0b:00.0"};
+  install({.gpus = {first, second}});
   env["TMPDIR"] = path();
-  measured("0");
-  EXPECT_TRUE(exists(
-      path("rocprof-compute-benchmark/rocprof-compute-benchmark-63306666656530303030303030303031.lock")));
+  const Path lock =
+      write(formatted("rocprof-compute-benchmark/rocprof-compute-benchmark-{:0<32}.lock", "5858"), "");
+  const Descriptor held(open(lock.c_str(), O_RDONLY | O_CLOEXEC));
+  ASSERT_EQ(flock(held.get(), LOCK_EX), 0);
+  const pid_t process =
+      start({"sh", "-c", "exec \"$0\" run --only transfer.device 2>log", roofbench_binary()});
+  for (int tries = 0; tries < 3000 && system_fact(path("log")).find("waiting") == std::string::npos;
+       ++tries) {
+    usleep(10000);
+  }
+  install({.gpus = {second}});
+  flock(held.get(), LOCK_UN);
+  EXPECT_EQ(finish(process).status, 1);
+  EXPECT_THAT(read("log"), ContainsRegex("waiting .*hip:0 is no longer the device .* at 0000:0a:00.0"));
 }
 
 TEST_F(HipDevices, PartitionsThatShareAUuidOrAnAddressAreEachMeasured) {

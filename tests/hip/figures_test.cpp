@@ -23,6 +23,9 @@ class HipFigures : public HipWorkspace {
     return table;
   }
 
+  /// From ROCm 5.3 on.
+  bool has_wall_clock() const { return read_json()["devices"][0]["facts"].contains("wall_clock_mhz"); }
+
   json copy_on(std::size_t device) const { return result("transfer.device", device); }
   Outcome copy_on_all() const { return measure({"-d", "all", "--only", "transfer.device"}); }
 };
@@ -47,7 +50,9 @@ TEST_F(HipFigures, EachTransferIsVerifiedAndCreditedWithItsBytes) {
   EXPECT_EQ(result("transfer.peer")["details"]["peer"], "0000:0c:00.0");
   EXPECT_EQ(result("transfer.launch")["value"], 0.5e6 / 4);
   EXPECT_EQ(result("transfer.launch")["better"], "lower");
-  EXPECT_EQ(std::ranges::count(calls(), "hipModuleLaunchKernel", &Call::name), 1 + 1 + 2 * 4);
+  // The cold launch, the check's, and in each sample four and the backend's hold.
+  EXPECT_EQ(std::ranges::count(calls(), "hipModuleLaunchKernel", &Call::name),
+            2 + 2 * (4 + has_wall_clock()));
 }
 
 TEST_F(HipFigures, ATransferThatDoesNothingFailsAndOneWithNoMeaningIsSkipped) {
@@ -79,7 +84,7 @@ TEST_F(HipFigures, ALowClockInsideTheKernelLabelsTheSamples) {
   install({.gpus = {{.running_mhz = 1200}}});
   ASSERT_EQ(measure({"--only", "compute.fp64", "--workgroups", "2"}).status, 0);
   const json found = result("compute.fp64");
-  if (!read_json()["devices"][0]["facts"].contains("wall_clock_mhz")) {  // before ROCm 5.3
+  if (!has_wall_clock()) {
     EXPECT_TRUE(found["clock_mhz"].is_null() && found["peak_at_clock"].is_null());
     return;
   }
