@@ -90,6 +90,8 @@ void apply_records(const Values& recorded, Result& result, PeakRate& limit) {
       result.params[key.substr(kSetting.size())] = value;
     } else if (key == "label") {
       result.label = to_text(value);
+    } else if (key == "unit") {
+      result.unit = to_text(value);
     } else if (key == "note") {
       result.notes.push_back(to_text(value));
     } else if (key == "intensity") {

@@ -4,7 +4,9 @@ namespace roofbench {
 
 std::string Result::id() const {
   std::string text = name;
-  for (const std::string& key : swept) text += formatted(" {}={}", key, text_at(params, key));
+  for (const std::string& key : swept) {
+    if (params.contains(key)) text += formatted(" {}={}", key, text_at(params, key));
+  }
   return text;
 }
 

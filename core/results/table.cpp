@@ -20,20 +20,35 @@ std::string heading(const DeviceResults& device) {
   return formatted("{}  {} ({})\n", device.id, device.name, joined(parts));
 }
 
+std::string remarks_on(const Result& result) {
+  Strings remarks;
+  if (result.better == Better::lower && result.per_clock)
+    remarks.push_back(formatted("{:.1f} cycles", *result.per_clock));
+  if (result.intensity) remarks.push_back(formatted("{:.4g} ops/byte", *result.intensity));
+  const double warm_seconds = result.seconds.value_or(0) / number_at(result.params, "iterations").value_or(1);
+  if (result.roof == Roof::none && result.cold_seconds > std::max(1.5 * warm_seconds, 1e-3)) {
+    remarks.push_back(
+        formatted("first call {:.3g} ms, then {:.3g}", 1e3 * *result.cold_seconds, 1e3 * warm_seconds));
+  }
+  // Sensors lag by a tenth of a second or more, so a brief case reads those of the one before.
+  const double loaded_seconds = number_at(result.params, "warmup_seconds").value_or(0) +
+                                result.seconds.value_or(0) * static_cast<double>(result.samples.size());
+  if (loaded_seconds >= 0.4) {
+    if (const auto mhz = number_at(result.details, "reported_clock_mhz"); mhz && !result.clock_mhz) {
+      remarks.push_back(formatted("{} MHz by the driver", *mhz));
+    }
+    if (result.power_watts) remarks.push_back(formatted("{:.0f} W", *result.power_watts));
+  }
+  if (!result.throttled_samples.empty()) remarks.emplace_back("throttled");
+  return joined(remarks);
+}
+
 Strings row_of(const Result& result) {
   if (!result.measured()) {
     return {result.id(), formatted("{}: {}", result.status == Status::failed ? "FAILED" : "skipped",
                                    split(result.reason, '\n').front())};
   }
   const Figure spread = result.high ? Figure(*result.high - *result.mean) : std::nullopt;
-  Strings remarks;
-  if (result.better == Better::lower && result.per_clock)
-    remarks.push_back(formatted("{:.1f} cycles", *result.per_clock));
-  if (result.intensity) remarks.push_back(formatted("{} ops/byte", figure_text(result.intensity)));
-  // A sensor lags by a tenth of a second or more, so a brief case reads the power of the one before.
-  if (result.power_watts && result.sample_times.back() >= 0.5)
-    remarks.push_back(formatted("{:.0f} W", *result.power_watts));
-  if (!result.throttled_samples.empty()) remarks.emplace_back("throttled");
   return {result.id(),
           figure_text(result.value),
           result.unit,
@@ -42,7 +57,7 @@ Strings row_of(const Result& result) {
           share_text(result.value, result.peak),
           result.clock_mhz ? formatted("{:.0f} MHz", *result.clock_mhz) : "-",
           share_text(result.value, result.peak_at_clock),
-          joined(remarks)};
+          remarks_on(result)};
 }
 
 }  // namespace

@@ -80,7 +80,7 @@ class Matmul : public rb::Case {
     matrices_.fill(pattern_);
     host.record("label", name_of(problem_.input));
     host.record("intensity", problem_.operations() / problem_.traffic());
-    if (problem_.input == Type::i8) host.record("note", "the operations counted are integer ones");
+    if (problem_.input == Type::i8) host.record("unit", "GOP/s");
     const std::string unit = unit_of(host, problem_);
     if (const double limit = host.number(unit + ".ops_per_clock"); limit > 0) {
       host.record("limit_per_cu_clock", limit);

@@ -1,5 +1,6 @@
 #include "stream.hpp"
 
+#include <chrono>
 #include <roofbench/numbers.hpp>
 
 #include "embedded/stream.hip.h"
@@ -20,8 +21,8 @@ class Stream : public rb::Case {
         operation_(operation),
         pattern_(rb::Data::chosen(host)),
         vector_words_(host.count("device.vector_bytes") / 4),
-        grid_(host.grid(1,
-                        operation == Operation::copy ? host.count("memory.copy_workgroup_size", 256) : 256)) {
+        grid_(host.grid(
+            1, operation == Operation::copy ? host.count("memory.small_workgroup_size", 256) : 256)) {
     const std::uint64_t inputs = static_cast<std::uint64_t>(operation);
     const std::uint64_t vectors = dram_array_bytes(host, inputs + 1) / 4 / vector_words_;
     if (host.is_gpu() && !host.has("setting.workgroups") && !host.has("setting.workgroups_per_cu")) {
@@ -35,11 +36,12 @@ class Stream : public rb::Case {
     host.fill(output_, std::vector<float>(kPeriod));
     fill(pattern_);
     host.record("working_set_bytes", bytes());
+    if (!host.text("memory.stream_store").empty()) choose_stores();
   }
 
-  double enqueue(std::uint64_t iterations) override {
+  double enqueue(std::uint64_t iterations) final {
     for (std::uint64_t i = 0; i < iterations; ++i) {
-      host_.launch(kernel_, grid_, output_, inputs_[0], inputs_[1], first_, step_, trips_);
+      host_.launch(kernel_, grid_, output_, inputs_[0], inputs_[1], first_, step_, past_caches_, trips_);
     }
     return static_cast<double>(iterations) * bytes();
   }
@@ -60,6 +62,21 @@ class Stream : public rb::Case {
  private:
   double bytes() const {
     return static_cast<double>(output_.bytes() + inputs_[0].bytes() + inputs_[1].bytes());
+  }
+
+  /// Streaming stores win on some CPUs and lose on others, so both are tried.
+  void choose_stores() {
+    using Clock = std::chrono::steady_clock;
+    std::array best{Clock::duration::max(), Clock::duration::max()};
+    for (std::uint32_t attempt = 0; attempt < 6; ++attempt) {
+      past_caches_ = attempt % 2;
+      const Clock::time_point start = Clock::now();
+      enqueue(1);
+      host_.wait();
+      best.at(past_caches_) = std::min(best.at(past_caches_), Clock::now() - start);
+    }
+    past_caches_ = best[1] < best[0];
+    host_.record("stores", past_caches_ ? "streaming" : "cached");
   }
 
   /// Sets up the inputs, and returns what the words of the output will then add up to.
@@ -91,7 +108,7 @@ class Stream : public rb::Case {
   rb::Data::Pattern pattern_;
   std::uint64_t vector_words_;
   rb::Grid grid_;
-  std::uint32_t trips_ = 0, first_ = 0, step_ = 0;
+  std::uint32_t trips_ = 0, first_ = 0, step_ = 0, past_caches_ = 0;
   rb::Buffer<float> output_;
   std::array<rb::Buffer<float>, 2> inputs_;
 };

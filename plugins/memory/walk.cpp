@@ -20,6 +20,12 @@ std::uint64_t loads_per_trip(Level level, const rb::Host& host) {
   return level == Level::lds || level == Level::l1 ? std::max<std::uint64_t>(listed, 8) : listed;
 }
 
+/// Many brief workgroups keep L2's queues full. The nearer levels only need every lane busy.
+rb::Grid grid_for(Level level, const rb::Host& host) {
+  if (level == Level::l2) return host.grid(1024, host.count("memory.small_workgroup_size"));
+  return host.grid(level == Level::swept ? 128 : 32);
+}
+
 class Walk : public rb::Case {
  public:
   Walk(rb::Host host, const rb::Benchmark& benchmark, Level level)
@@ -29,10 +35,7 @@ class Walk : public rb::Case {
         wave_size_(host.count("device.wave_size")),
         tile_bytes_(loads_per_trip(level, host) * wave_size_ * host.count("device.vector_bytes")),
         tiles_(working_set(level) / tile_bytes_),
-        // Many short workgroups keep L2's queues full. The nearer levels only need every lane busy.
-        grid_(host.grid(level == Level::l2      ? 2048
-                        : level == Level::swept ? 128
-                                                : 32)) {
+        grid_(grid_for(level, host)) {
     if (grid_.workgroup_size % wave_size_ != 0) {
       rb::fail("workgroup_size must be a multiple of the wave size, ", wave_size_);
     }

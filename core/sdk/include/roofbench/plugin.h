@@ -131,9 +131,9 @@ struct rb_host {
   /* In `conclude`. */
   rb_status (*add_finding)(const rb_host*, const rb_finding*);
 
-  /* From `prepare` on: adds to the result. "setting.NAME" is a setting as it was used. "label", "note",
-   * "limit_per_cu_clock" and "intensity" (operations per byte) set what a case knows better than `list`.
-   * Any other key is kept among the result's details. */
+  /* From `prepare` on: adds to the result. "setting.NAME" is a setting as it was used. "label", "unit",
+   * "note", "limit_per_cu_clock" and "intensity" (operations per byte) set what a case knows better than
+   * `list`. Any other key is kept among the result's details. */
   void (*record_number)(const rb_host*, const char* key, double value);
   void (*record_text)(const rb_host*, const char* key, const char* value);
 

@@ -1,0 +1,53 @@
+# shellcheck shell=bash
+# What scripts/run, scripts/test and .ci/run share: installing distribution packages, and building.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+build_packages=(g++ cmake ninja-build libboost-dev libtomlplusplus-dev libfmt-dev libcli11-dev
+                nlohmann-json3-dev rapidjson-dev node-d3 libopenblas-dev)
+
+is_installed() { [[ $(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null) == installed ]]; }
+
+# Runs apt-get as root, after fetching the package lists once.
+apt_get() {
+  local as_root=()
+  ((EUID == 0)) || as_root=(sudo)
+  if [[ -z ${lists_fetched:-} ]]; then
+    lists_fetched=1
+    "${as_root[@]}" apt-get -qq update >&2 || return
+  fi
+  (($# == 0)) || "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq "$@" >&2
+}
+
+# Whether the package is installed, or the distribution has it.
+is_offered() {
+  is_installed "$1" || { apt_get && apt-cache policy "$1" | grep -q 'Candidate: [0-9]'; }
+}
+
+install_missing() {
+  if ! command -v apt-get >/dev/null; then
+    echo "No apt-get here, so nothing is installed; README.md lists what the build needs." >&2
+    return
+  fi
+  local missing=() package
+  for package in "$@"; do is_installed "$package" || missing+=("$package"); done
+  ((${#missing[@]} > 0)) || return 0
+  echo "Installing: ${missing[*]}" >&2
+  apt_get install -y --no-install-recommends --no-remove "${missing[@]}" || {
+    echo "Could not install them. Offline, or without root, build elsewhere and copy the archive over:" \
+         "see docs/clusters.md." >&2
+    return 1
+  }
+}
+
+# The distribution's HIP would shadow, or be mixed with, a ROCm that is there already.
+has_rocm() {
+  [[ -n ${ROCM_PATH:-} ]] || compgen -G '/opt/rocm*' >/dev/null || command -v hipconfig >/dev/null ||
+    is_installed rocm-core
+}
+
+# Configures with the given options and builds, saying nothing on stdout, which is for results.
+build() {
+  CMAKE_GENERATOR=Ninja cmake -S "$root" -B "$root/build" "$@" >&2
+  cmake --build "$root/build" --parallel "$(nproc)" >&2
+}
