@@ -15,6 +15,7 @@ static unsigned long long double_ticks;  // of a constructed 100 MHz clock
 #define __builtin_amdgcn_s_memrealtime() (double_ticks += 10)
 #define __builtin_amdgcn_s_sendmsg_rtnl(message) (double_ticks += 10)
 #define __builtin_readcyclecounter() (double_ticks * double_item->running_mhz / 100)
+#define DOUBLE_IGNORE(...)
 #define ext_vector_type(count) vector_size(4 * (count))
 
 inline int double_dot4(int a, int b, int c) {

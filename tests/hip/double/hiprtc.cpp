@@ -2,6 +2,7 @@
 #include <hip/hiprtc.h>
 #include <unistd.h>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <cstring>
 #include <fstream>
 
@@ -28,6 +29,8 @@ std::string for_host(std::string source) {
     require(at != std::string::npos, "the source starts with the prelude");
     source.insert(at + std::strlen("#define "), "REPLACED_");
   }
+  // Empty assembly only steers the optimiser, and names registers that the host lacks.
+  boost::replace_all(source, "asm volatile(\"\" :", "DOUBLE_IGNORE(");
   return amdgcn_h + source;
 }
 
