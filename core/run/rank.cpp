@@ -27,6 +27,16 @@ std::optional<int> slurm_tasks_here() {
   return std::nullopt;
 }
 
+/// srun's own flags show only in SLURMD_TRES_BIND; the other variables come down from sbatch or salloc.
+bool slurm_binds_gpus() {
+  for (const char* name : {"SLURMD_TRES_BIND", "SLURM_TRES_BIND"}) {
+    const std::string binding = environment(name);
+    if (glob_matches("*gpu:*", binding)) return !glob_matches("*gpu:*none*", binding);
+  }
+  const std::string binding = environment("SLURM_GPU_BIND");
+  return binding.empty() ? !environment("SLURM_GPUS_PER_TASK").empty() : !binding.ends_with("none");
+}
+
 std::optional<Rank> rank_of(std::optional<int> global, std::optional<int> local, std::optional<int> count) {
   if (!global || !local || !count || *count == 0) return std::nullopt;
   return Rank{*global, *local, *count};
@@ -46,12 +56,7 @@ std::optional<Rank> Rank::current() {
   // The steps of a batch script and of an interactive shell have numbers beyond an int, or none.
   if (!variable("SLURM_STEP_ID")) return std::nullopt;
   auto rank = rank_of(variable("SLURM_PROCID"), variable("SLURM_LOCALID"), slurm_tasks_here());
-  const std::string binding = environment("SLURM_GPU_BIND") + environment("SLURM_TRES_BIND");
-  if (rank) {
-    rank->has_own_devices = binding.empty()
-                                ? !environment("SLURM_GPUS_PER_TASK").empty()
-                                : glob_matches("*per_task*", binding) || glob_matches("*single*", binding);
-  }
+  if (rank) rank->has_own_devices = slurm_binds_gpus();
   return rank;
 }
 

@@ -179,7 +179,7 @@ TEST_F(ManyGpus, SlurmsVariablesGiveTheShare) {
   env["SLURM_STEP_ID"] = "0";
   ASSERT_EQ(run(command).status, 0);
   EXPECT_EQ(measured_in(rank_file(9)), "hip:1 hip:3");
-  env["SLURM_GPUS_PER_TASK"] = "4";
+  env["SLURMD_TRES_BIND"] = "gpu:per_task:4";  // all that `srun --gpus-per-task=4` sets, in Slurm 22.05
   ASSERT_EQ(run(command).status, 0);
   EXPECT_EQ(measured_in(rank_file(9)), "hip:0 hip:1 hip:2 hip:3");
 }
