@@ -14,6 +14,12 @@ target_compile_definitions(roofbench_core PUBLIC ROOFBENCH_VERSION="${PROJECT_VE
 target_link_libraries(roofbench_core PUBLIC roofbench_util roofbench::sdk)
 roofbench_embed(roofbench_core backends/arch.toml sdk/include/roofbench/prelude.hip)
 include(report/embed.cmake)
+set_target_properties(roofbench_core PROPERTIES UNITY_BUILD ${ROOFBENCH_UNITY} UNITY_BUILD_MODE GROUP)
+foreach(source IN LISTS core_sources)
+  cmake_path(GET source PARENT_PATH folder)
+  cmake_path(GET folder FILENAME folder)
+  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+endforeach()
 
 add_executable(roofbench cli/main.cpp)
 target_link_libraries(roofbench PRIVATE roofbench_core CLI11::CLI11)

@@ -48,11 +48,10 @@ Strings row_of(const Result& result) {
     return {result.id(), formatted("{}: {}", result.status == Status::failed ? "FAILED" : "skipped",
                                    split(result.reason, '\n').front())};
   }
-  const Figure spread = result.high ? Figure(*result.high - *result.mean) : std::nullopt;
   return {result.id(),
           figure_text(result.value),
           result.unit,
-          (spread ? "+/-" : "") + share_text(spread, result.mean),
+          result.high ? "+/-" + share_text(*result.high - *result.mean, result.mean) : "-",
           figure_text(result.peak),
           share_text(result.value, result.peak),
           result.clock_mhz ? formatted("{:.0f} MHz", *result.clock_mhz) : "-",

@@ -65,7 +65,8 @@ void Campaign::resume(const Path& file) {
                {{"their number", std::ssize(devices_)}});
   for (DeviceRun& device : devices_) {
     const DeviceResults now = device.results();
-    auto before = std::ranges::find(earlier, now.uuid, &DeviceResults::uuid);
+    auto before = std::ranges::find(earlier, now.uuid + now.pci_address,
+                                    [](const DeviceResults& one) { return one.uuid + one.pci_address; });
     if (before == earlier.end()) before = earlier.begin();
     require_same(file, "device", identity_of(*before), identity_of(now));
     require_same(file, "architecture table", before->table, now.table);

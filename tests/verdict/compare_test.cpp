@@ -139,6 +139,18 @@ TEST_F(Compare, DevicesArePairedByUuidHoweverTheyAreNumbered) {
   EXPECT_THAT(compare().out, HasSubstr("node0 cuda:0 (Constructed GPU) is only in OLD"));
 }
 
+TEST_F(Compare, DevicesThatShareAUuidStayApart) {
+  before = constructed_run(0, 2);
+  before.devices[1].uuid = before.devices[0].uuid;
+  before.devices[0].pci_address = "0000:03:00.0";
+  before.devices[1].pci_address = "0000:83:00.0";
+  for (const std::size_t slow : {0, 1}) {
+    after = before;
+    scale(*std::ranges::find(after.devices[slow].results, "memory.hbm", &Result::name), 0.8);
+    EXPECT_EQ(compare().status, 1) << slow;
+  }
+}
+
 TEST_F(Compare, TheLatestRunOfADeviceStandsForIt) {
   after.started = "2027-01-01T00:00:00Z";
   save("lab/a/results.json", after);
