@@ -71,6 +71,8 @@ void Campaign::resume(const Path& file) {
     require_same(file, "device", identity_of(*before), identity_of(now));
     require_same(file, "architecture table", before->table, now.table);
     device.resume(*before);
+    inform(formatted("{}: keeping {} cases of the run begun at {}", now.id, before->results.size(),
+                     header_.started));
     earlier.erase(before);
   }
 }

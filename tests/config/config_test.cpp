@@ -84,6 +84,13 @@ TEST_F(Configs, ASettingThatDoesNotApplyIsAWarningAndIsNotRecorded) {
   EXPECT_EQ(each("/params/data"), "zeros zeros -");
 }
 
+TEST_F(Configs, ASettingThatTheDeviceCannotRunFailsThatCase) {
+  write("config.toml", "select = 'compute.fp32'\n[defaults]\nexperiments = 2\nworkgroup_size = [2000, 2]");
+  EXPECT_EQ(roofbench({"run", "config.toml"}).status, 1);
+  EXPECT_EQ(each("/status"), "failed ok");
+  EXPECT_THAT(results()[0]["reason"], HasSubstr("workgroup_size 2000"));
+}
+
 TEST_F(Configs, ExperimentsAndIterationsAreExact) {
   ASSERT_EQ(measure("", {"--only", "probe.a", "--experiments", "13", "--iterations", "17"}).status, 0);
   const nlohmann::json result = results()[0];

@@ -104,7 +104,9 @@ TEST_F(Faults, ResumeCompletesAKilledRun) {
   EXPECT_EQ(read_json()["complete"], true);
 
   const std::string finished = read("results.json");
-  EXPECT_EQ(measure(kGated, {"--resume"}).status, 0);
+  const Outcome again = measure(kGated, {"--resume"});
+  EXPECT_EQ(again.status, 0);
+  EXPECT_THAT(again.err, HasSubstr("keeping 3 cases"));
   EXPECT_EQ(read("results.json"), finished);
 }
 

@@ -39,6 +39,11 @@ inline void open_gate(const Path& folder) { write_atomically(folder / "open", ""
 /// Runs the real binary in a tree whose only plugin is probe.c.
 class ProbeWorkspace : public Workspace {
  protected:
+  /// A GPU that is not hidden would be an error in a tree with no backend for it.
+  ProbeWorkspace() {
+    env = {{"HIP_VISIBLE_DEVICES", ""}, {"CUDA_VISIBLE_DEVICES", ""}, {"ROOFBENCH_PLUGIN_PATH", ""}};
+  }
+
   static Strings command(Strings arguments) {
     arguments.insert(arguments.begin(), probe_tree() / "bin/roofbench");
     return arguments;

@@ -14,4 +14,5 @@ target_link_libraries(needy PRIVATE dependency)
 set_target_properties(needy PROPERTIES SKIP_BUILD_RPATH ON)
 
 target_compile_definitions(sdk_tests PRIVATE CMAKE="${CMAKE_COMMAND}" CPACK="${CMAKE_CPACK_COMMAND}")
+target_link_libraries(sdk_tests PRIVATE hip_workspace)
 add_dependencies(sdk_tests probe_tree version1_layout version1 odd unresolved needy)

@@ -1,5 +1,5 @@
 // Architecture files, with the bundled plugins and nothing compiled.
-#include "support/workspace.hpp"
+#include "hip/hip_workspace.hpp"
 
 namespace roofbench::test {
 namespace {
@@ -68,6 +68,19 @@ multiply_add = "c += a * b"
   EXPECT_EQ(device["table"]["compute.int16.input"], "i16");
   EXPECT_EQ(device["table"]["compute.fp32.input"], "f32");
   EXPECT_THAT(read("roofline.csv"), HasSubstr(",I16Ops,"));
+}
+
+using NewGpu = HipWorkspace;
+
+TEST_F(NewGpu, RunsByFileAlone) {
+  install({.gpus = {{.arch = "gfx9999"}}});
+  write("arch.toml", "[arch.gfx9999]\ninherits = 'gfx90a'\ncompute.fp64.ops_per_clock = 50");
+  const Outcome outcome =
+      measure({"--only", "compute.fp64", "--workgroups", "2", "--arch-file", "arch.toml"});
+  ASSERT_EQ(outcome.status, 0) << outcome.out << outcome.err;
+  EXPECT_THAT(outcome.err, Not(HasSubstr("no architecture table")));
+  EXPECT_DOUBLE_EQ(result("compute.fp64")["peak"], 2 * 50 * 1.7);  // compute units, operations, GHz
+  EXPECT_EQ(read_json()["devices"][0]["table"]["compute.fp64.ops_per_clock"], 50);
 }
 
 TEST_F(ArchFiles, ALaterFileWinsAndReachesTheHeirs) {
