@@ -194,9 +194,10 @@ std::vector<Benchmark> Catalog::list(const Target& target) {
   }
   settle_columns(benchmarks);
   // Memory roofs first, then vector, matrix and the rest, whatever the plugins' files are called.
-  std::ranges::stable_sort(benchmarks, {}, [](const Benchmark& one) {
-    return std::tuple(one.on_request, one.blank.roof == Roof::none, one.blank.roof);
-  });
+  std::multimap<std::tuple<bool, bool, Roof>, Benchmark> ordered;
+  for (const Benchmark& one : std::exchange(benchmarks, {}))
+    ordered.emplace(std::tuple(one.on_request, one.blank.roof == Roof::none, one.blank.roof), one);
+  for (auto& [place, one] : ordered) benchmarks.push_back(std::move(one));
   return benchmarks;
 }
 

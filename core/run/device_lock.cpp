@@ -19,7 +19,7 @@ Descriptor open_lock_file(const Path& file) {
   const mode_t mask = umask(0);  // whatever the user's umask, the next user must get in
   mkdir(file.parent_path().c_str(), 01777);
   // Created apart from opening: in a sticky folder Linux refuses O_CREAT on another user's file.
-  Descriptor(open(file.c_str(), O_RDONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+  const Descriptor created(open(file.c_str(), O_RDONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
   umask(mask);
   constexpr int kFlags = O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK;
   Descriptor opened(open(file.c_str(), O_RDWR | kFlags));  // NFS locks only what is open for writing
