@@ -1,6 +1,7 @@
 #include "plugins/loader.hpp"
 
 #include <set>
+#include <tuple>
 
 #include "backends/modules.hpp"
 #include "plugins/benchmark.hpp"
@@ -26,7 +27,7 @@ std::vector<Path> find_plugins(const std::vector<Placed>& folders) {
     }
     return error;
   };
-  search(library_folder() / "plugins");
+  std::ignore = search(library_folder() / "plugins");  // a tree may have no plugins of its own
   for (const std::string& folder : split(environment("ROOFBENCH_PLUGIN_PATH"), ':')) {
     if (folder.empty()) continue;  // to a shell that means the current folder, which is never searched
     if (const auto error = search(folder))

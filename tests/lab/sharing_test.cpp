@@ -11,7 +11,7 @@
 namespace roofbench::test {
 namespace {
 
-constexpr std::string_view kGated = "[benchmark.probe.a]\nfault = 'gate'\n";
+constexpr std::string_view kHeldAtOnce = "[benchmark.probe.a]\nfault = 'gate'\n";
 
 Strings operator+(Strings first, const Strings& second) {
   first.insert(first.end(), second.begin(), second.end());
@@ -34,7 +34,7 @@ class Lock : public ProbeWorkspace {
   void SetUp() override {
     std::filesystem::create_directory(env["TMPDIR"] = path("tmp"));
     const mode_t mask = umask(077);
-    holder = start(run_of(kGated));
+    holder = start(run_of(kHeldAtOnce));
     umask(mask);
     at_gate(path());
   }
@@ -138,7 +138,7 @@ class ManyGpus : public HipWorkspace {
 };
 
 TEST_F(ManyGpus, ParallelRunsThemAtOnce) {
-  const pid_t process = start(probe_run(3, kGated, {"-d", "all", "--parallel"}));
+  const pid_t process = start(probe_run(3, kHeldAtOnce, {"-d", "all", "--parallel"}));
   EXPECT_EQ(at_gate(path(), 3).size(), 3);
   open_gate(path());
   EXPECT_EQ(finish(process).status, 0);
@@ -146,7 +146,7 @@ TEST_F(ManyGpus, ParallelRunsThemAtOnce) {
 }
 
 TEST_F(ManyGpus, OneThatIsLockedIsLeftForResumeAndTheOthersRun) {
-  const pid_t holder = start(probe_run(3, kGated, {"-d", "1", "-o", "holder"}));
+  const pid_t holder = start(probe_run(3, kHeldAtOnce, {"-d", "1", "-o", "holder"}));
   at_gate(path());
   EXPECT_EQ(run(probe_run(3, "", {"-d", "all", "--timeout", "2"})).status, 1);
   EXPECT_EQ(measured_in("results.json"), "hip:0 hip:2");
