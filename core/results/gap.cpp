@@ -27,6 +27,10 @@ std::optional<Gap> gap_of(const Result& result) {
 std::string explain_gap(const Result& result) {
   const std::optional<Gap> gap = gap_of(result);
   if (!gap) return "";
+  // A library's kernels read no clock, and the driver's figure is too far off to split the gap by.
+  if (!gap->clock && !result.clock_mhz && !result.throttle_reasons.empty()) {
+    return formatted("{} (throttled: {}; the clock's part is unknown)", loss_text(gap->rest), joined(result.throttle_reasons));
+  }
   if (!gap->clock) {
     return formatted("{} ({})", loss_text(gap->rest),
                      result.peak ? "no cause measured" : "at the measured clock");

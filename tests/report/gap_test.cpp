@@ -28,6 +28,8 @@ TEST(Gap, BlamesNoClockThatWasNotReadOrDoesNotBind) {
   unread.clock_mhz = unread.peak_at_clock = std::nullopt;
   unbound.clock_bound = false;
   unbound.peak_at_clock = unbound.peak;
+  EXPECT_EQ(explain_gap(unread), "-16.0% (throttled: power cap; the clock's part is unknown)");
+  unread.throttle_reasons.clear();
   for (const Result& result : {unread, unbound}) {
     EXPECT_FALSE(gap_of(result)->clock);
     EXPECT_EQ(explain_gap(result), "-16.0% (no cause measured)");
