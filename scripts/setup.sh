@@ -22,7 +22,7 @@ apt_get() {
 
 # Whether the package is installed, or the distribution has it.
 is_offered() {
-  is_installed "$1" || { apt_get && apt-cache policy "$1" | grep -q 'Candidate: [0-9]'; }
+  is_installed "$1" || { apt_get && [[ $(LC_ALL=C apt-cache policy "$1") == *'Candidate: '[0-9]* ]]; }
 }
 
 install_missing() {
