@@ -103,13 +103,22 @@ class Walk : public rb::Case {
     if (waves() * fixed_trips_ < tiles_ && level == Level::dram) tiles_ = waves() * fixed_trips_;
   }
 
-  /// Returns the sum of each distinct tile.
+  /// Returns what the kernel makes of each distinct tile.
   std::vector<std::uint32_t> fill(rb::Data::Pattern pattern) {
     const std::uint64_t tile_words = tile_bytes_ / 4;
     const auto words = rb::Data(pattern).values<std::uint32_t>(kDistinctTiles * tile_words);
     host_.fill(data_, words);
     std::vector<std::uint32_t> tile_sums(kDistinctTiles);
-    for (std::size_t i = 0; i < words.size(); ++i) tile_sums[i / tile_words] += words[i];
+    const std::uint64_t load_words = wave_size_ * host_.count("device.vector_bytes") / 4;
+    for (std::uint64_t tile = 0; tile < kDistinctTiles; ++tile) {
+      for (std::uint64_t word = 0; word < load_words; ++word) {
+        std::uint32_t folded = 0;
+        for (std::uint64_t i = tile * tile_words + word; i < (tile + 1) * tile_words; i += load_words) {
+          folded = host_.is_gpu() ? folded + words[i] : folded ^ words[i];
+        }
+        tile_sums[tile] += folded;
+      }
+    }
     return tile_sums;
   }
 

@@ -22,8 +22,20 @@ RB_DEVICE void load_tile(const Words* from, Words (&to)[LOADS]) {
                : "=&v"(to[0]), "=&v"(to[1]), "=&v"(to[2]), "=&v"(to[3])
                : "v"(from + 2 * RB_WAVE_SIZE), "n"(RB_WAVE_SIZE * sizeof(Words)));
 #else
+#if RB_CPU
+  asm("" : "+r"(from));  // one base register: on x86 an indexed operand costs an extra micro-operation
+#endif
   RB_UNROLL
   for (int i = 0; i < LOADS; ++i) to[i] = from[i * RB_WAVE_SIZE];
+#endif
+}
+
+// A CPU loads faster than it adds, but can XOR three registers at once.
+RB_DEVICE Words fold(Words a, Words b) {
+#if RB_CPU
+  return a ^ b;
+#else
+  return a + b;
 #endif
 }
 
@@ -45,7 +57,7 @@ RB_KERNEL(walk, const Words* data, rb_u32 tiles, rb_u32 spacing, rb_u32 trips, r
     load_tile(set + (rb_u64)route.tile * kTile + rb_lane(), tile);
     Words part = tile[0];
     RB_UNROLL
-    for (int i = 1; i < LOADS; ++i) part = part + tile[i];
+    for (int i = 1; i < LOADS; ++i) part = fold(part, tile[i]);
     total = total + part;
     route.advance();
   }
