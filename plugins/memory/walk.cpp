@@ -17,7 +17,8 @@ constexpr std::uint32_t kCheckTrips = 3;
 std::uint64_t loads_per_trip(Level level, const rb::Host& host) {
   // The two nearest levels answer so fast that the loop's own instructions would show among fewer loads.
   const std::uint64_t listed = host.count("memory.loads_per_trip");
-  return level == Level::lds || level == Level::l1 ? std::max<std::uint64_t>(listed, 8) : listed;
+  const std::uint64_t least = host.is_gpu() ? 8 : 64;
+  return level == Level::lds || level == Level::l1 ? std::max(listed, least) : listed;
 }
 
 /// Many brief workgroups keep L2's queues full. The nearer levels only need every lane busy.

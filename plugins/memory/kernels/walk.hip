@@ -5,6 +5,17 @@
 typedef rb_vector<rb_u32> Words;
 constexpr int kTile = LOADS * RB_WAVE_SIZE;
 
+#if RB_CPU
+// Volatile keeps the loads in the order that the prefetcher needs. A CPU loads faster than it adds, but
+// can XOR three registers at once.
+RB_DEVICE Words xor_tile(const volatile Words* from) {
+  asm("" : "+r"(from));  // one base register, or each load gets an instruction for its address
+  Words part = {};
+  RB_UNROLL
+  for (int i = 0; i < LOADS; ++i) part ^= from[i];
+  return part;
+}
+#else
 RB_DEVICE void load_tile(const Words* from, Words (&to)[LOADS]) {
 #if defined(BYPASS_LOAD) && RB_CUDA
   RB_UNROLL
@@ -22,22 +33,11 @@ RB_DEVICE void load_tile(const Words* from, Words (&to)[LOADS]) {
                : "=&v"(to[0]), "=&v"(to[1]), "=&v"(to[2]), "=&v"(to[3])
                : "v"(from + 2 * RB_WAVE_SIZE), "n"(RB_WAVE_SIZE * sizeof(Words)));
 #else
-#if RB_CPU
-  asm("" : "+r"(from));  // one base register: on x86 an indexed operand costs an extra micro-operation
-#endif
   RB_UNROLL
   for (int i = 0; i < LOADS; ++i) to[i] = from[i * RB_WAVE_SIZE];
 #endif
 }
-
-// A CPU loads faster than it adds, but can XOR three registers at once.
-RB_DEVICE Words fold(Words a, Words b) {
-#if RB_CPU
-  return a ^ b;
-#else
-  return a + b;
 #endif
-}
 
 // `mask` is all ones for the check and zero for timing: every load is needed, yet nothing is written.
 RB_KERNEL(walk, const Words* data, rb_u32 tiles, rb_u32 spacing, rb_u32 trips, rb_u32 mask, rb_u32* sums) {
@@ -53,11 +53,15 @@ RB_KERNEL(walk, const Words* data, rb_u32 tiles, rb_u32 spacing, rb_u32 trips, r
   Words total = {};
   RB_NO_UNROLL
   for (rb_u32 trip = 0; trip < trips; ++trip) {
+#if RB_CPU
+    const Words part = xor_tile(set + (rb_u64)route.tile * kTile + rb_lane());
+#else
     Words tile[LOADS];
     load_tile(set + (rb_u64)route.tile * kTile + rb_lane(), tile);
     Words part = tile[0];
     RB_UNROLL
-    for (int i = 1; i < LOADS; ++i) part = fold(part, tile[i]);
+    for (int i = 1; i < LOADS; ++i) part = part + tile[i];
+#endif
     total = total + part;
     route.advance();
   }

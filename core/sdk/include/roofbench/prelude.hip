@@ -105,8 +105,9 @@ void rb_run(void (*kernel)(Parameters...), void** arguments, const rb_share& sha
   rb_unpack<Parameters...>::call(kernel, arguments, share);
 }
 
+// Inlined, the body would share its registers with the loops above, and spill inside its own.
 #define RB_BOUNDED_KERNEL(size, name, ...)                              \
-  static void rb_body_##name(__VA_ARGS__);                              \
+  __attribute__((noinline)) static void rb_body_##name(__VA_ARGS__);    \
   extern "C" void rb_entry_##name(void** list, const rb_share* share) { \
     rb_run(rb_body_##name, list, *share);                               \
   }                                                                     \
