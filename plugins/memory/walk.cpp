@@ -21,6 +21,10 @@ std::uint64_t loads_per_trip(Level level, const rb::Host& host) {
   return level == Level::lds || level == Level::l1 ? std::max(listed, least) : listed;
 }
 
+bool scrambles(Level level, const rb::Host& host) {
+  return level == Level::l2 && host.is_gpu() && host.text("memory.bypass_load").empty();
+}
+
 /// Many brief workgroups keep L2's queues full. The nearer levels only need every lane busy.
 rb::Grid grid_for(Level level, const rb::Host& host) {
   if (level == Level::l2) return host.grid(1024, host.count("memory.small_workgroup_size"));
@@ -36,7 +40,8 @@ class Walk : public rb::Case {
         wave_size_(host.count("device.wave_size")),
         tile_bytes_(loads_per_trip(level, host) * wave_size_ * host.count("device.vector_bytes")),
         tiles_(working_set(level) / tile_bytes_),
-        grid_(grid_for(level, host)) {
+        grid_(grid_for(level, host)),
+        scramble_(scrambles(level, host)) {
     if (grid_.workgroup_size % wave_size_ != 0) {
       rb::fail("workgroup_size must be a multiple of the wave size, ", wave_size_);
     }
@@ -64,8 +69,9 @@ class Walk : public rb::Case {
     host_.fill(sums_, {0});
     launch(trips, ~0U);
     std::uint32_t expected = 0;
-    for (std::uint64_t wave = 0; wave < waves(); ++wave) {
-      Route route(static_cast<unsigned>(wave), rb::narrow(tiles_), spacing_);
+    for (std::uint64_t index = 0; index < waves(); ++index) {
+      const auto wave = static_cast<unsigned>(index);
+      Route route(scramble_ ? scrambled(wave) : wave, rb::narrow(tiles_), spacing_);
       for (std::uint32_t trip = 0; trip < trips; ++trip, route.advance()) {
         expected += tile_sums[route.tile % kDistinctTiles];
       }
@@ -132,6 +138,7 @@ class Walk : public rb::Case {
   rb::Data::Pattern pattern_;
   std::uint64_t wave_size_, tile_bytes_, tiles_;
   rb::Grid grid_;
+  bool scramble_;
   std::uint32_t spacing_ = 0;
   std::uint32_t fixed_trips_ = 0;  ///< where set, an iteration is a launch; else it is a trip
   rb::Buffer<std::uint32_t> data_, sums_;
@@ -142,7 +149,8 @@ class Walk : public rb::Case {
 void read_from(Level level, const rb::Host& host, rb::Benchmark& benchmark) {
   const std::uint64_t loads = loads_per_trip(level, host);
   if (loads == 0 || loads > 64) rb::bad_table("memory.loads_per_trip must be from 1 to 64");
-  benchmark.source = rb::define("LOADS", loads) + rb::define("SUMS", kSums);
+  benchmark.source =
+      rb::define("LOADS", loads) + rb::define("SUMS", kSums) + rb::define("SCRAMBLE", scrambles(level, host));
   if (level == Level::lds) benchmark.source += rb::define("LDS_TILES", kLdsTiles);
   if (level == Level::l2 && !host.text("memory.bypass_load").empty()) {
     benchmark.source += rb::define("BYPASS_LOAD", '"', host.text("memory.bypass_load"), '"') +

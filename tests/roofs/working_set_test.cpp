@@ -56,14 +56,17 @@ TEST_P(WorkingSets, HaveTheSizesThatFollowFromTheCaches) {
 
 /// The share of tiles that a least-recently-used cache of `capacity` tiles holds already, as one compute unit
 /// runs every `units`-th workgroup of four waves, eight at a time.
-double hit_share(unsigned tiles, std::size_t capacity, unsigned units, unsigned spacing, unsigned trips) {
+double hit_share(unsigned tiles, std::size_t capacity, unsigned units, unsigned spacing, unsigned trips,
+                 bool scramble = false) {
   std::list<unsigned> cache;
   double hits = 0, reads = 0;
   for (unsigned round = 0; round < 30; ++round) {
     std::vector<Route> resident;
     resident.reserve(32);
-    for (unsigned wave = 0; wave < 32; ++wave)
-      resident.emplace_back((round * 8 + wave / 4) * units * 4 + wave % 4, tiles, spacing);
+    for (unsigned slot = 0; slot < 32; ++slot) {
+      const unsigned wave = (round * 8 + slot / 4) * units * 4 + slot % 4;
+      resident.emplace_back(scramble ? scrambled(wave) : wave, tiles, spacing);
+    }
     for (unsigned trip = 0; trip < trips; ++trip) {
       for (Route& route : resident) {
         hits += static_cast<double>(cache.remove(route.tile));
@@ -80,9 +83,14 @@ double hit_share(unsigned tiles, std::size_t capacity, unsigned units, unsigned 
 TEST_P(WorkingSets, TheL2RouteMissesL1OrItsLoadsPassIt) {
   const std::uint64_t tile = host.count("memory.loads_per_trip") * host.count("device.wave_size") * 16;
   const auto units = static_cast<unsigned>(host.count("device.compute_units"));
-  const double share = hit_share(levels.l2_set / tile, levels.l1 / tile, units, 0, 20);
-  EXPECT_LT(share, 2.0 * static_cast<double>(levels.l1) / static_cast<double>(levels.l2_set));
-  EXPECT_TRUE(share < 0.02 || !host.text("memory.bypass_load").empty()) << share;
+  if (!host.text("memory.bypass_load").empty()) {
+    const double share = hit_share(levels.l2_set / tile, levels.l1 / tile, units, 0, 20);
+    EXPECT_LT(share, 2.0 * static_cast<double>(levels.l1) / static_cast<double>(levels.l2_set));
+    return;
+  }
+  for (const unsigned trips : {5, 10, 20, 50, 100}) {
+    EXPECT_LT(hit_share(levels.l2_set / tile, levels.l1 / tile, units, 0, trips, true), 0.02) << trips;
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(

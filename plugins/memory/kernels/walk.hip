@@ -49,7 +49,7 @@ RB_KERNEL(walk, const Words* data, rb_u32 tiles, rb_u32 spacing, rb_u32 trips, r
 #else
   const Words* set = data;
 #endif
-  Route route(rb_wave(), tiles, spacing);
+  Route route(SCRAMBLE ? scrambled(rb_wave()) : rb_wave(), tiles, spacing);
   Words total = {};
   RB_NO_UNROLL
   for (rb_u32 trip = 0; trip < trips; ++trip) {

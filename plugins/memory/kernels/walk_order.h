@@ -5,6 +5,14 @@
 #define RB_DEVICE inline
 #endif
 
+// Route's hashes are linear, so on some trips many waves meet. Where their loads cannot pass L1, they get
+// these numbers instead, and meet only by chance.
+RB_DEVICE unsigned scrambled(unsigned wave) {
+  wave *= 2654435761U;
+  wave = (wave ^ wave >> 15) * 2246822519U;
+  return wave ^ wave >> 13;
+}
+
 struct Route {
   unsigned tile, stride, tiles;
 
