@@ -29,7 +29,8 @@ std::string explain_gap(const Result& result) {
   if (!gap) return "";
   // A library's kernels read no clock, and the driver's figure is too far off to split the gap by.
   if (!gap->clock && !result.clock_mhz && !result.throttle_reasons.empty()) {
-    return formatted("{} (throttled: {}; the clock's part is unknown)", loss_text(gap->rest), joined(result.throttle_reasons));
+    return formatted("{} (throttled: {}; the clock's part is unknown)", loss_text(gap->rest),
+                     joined(result.throttle_reasons));
   }
   if (!gap->clock) {
     return formatted("{} ({})", loss_text(gap->rest),

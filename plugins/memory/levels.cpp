@@ -1,6 +1,7 @@
 #include "levels.hpp"
 
 #include <bit>
+#include <cmath>
 
 namespace memory {
 namespace {
@@ -64,8 +65,7 @@ std::vector<std::uint64_t> sweep_sizes(const Levels& levels) {
 
 std::string size_text(double bytes) {
   const bool large = bytes >= kMiB;
-  const double hundredths =
-      static_cast<double>(static_cast<std::uint64_t>(100 * bytes / (large ? kMiB : kKiB)));
+  const double hundredths = std::floor(100 * bytes / static_cast<double>(large ? kMiB : kKiB));
   return rb::cat(hundredths / 100, large ? " MiB" : " KiB");
 }
 

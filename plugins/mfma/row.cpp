@@ -10,11 +10,9 @@ std::string shape_in(const std::string& name) {
   for (std::size_t at = 1; at < name.size(); ++at) {
     if (name[at - 1] != '_' && name[at - 1] != '.') continue;
     unsigned m = 0, n = 0, k = 0;
+    const char* format = name[at] == 'm' ? "m%4un%4uk%4u" : "%4ux%4ux%4u";
     // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): the widths rule out overflow
-    if (std::sscanf(&name[at], "%4ux%4ux%4u", &m, &n, &k) == 3 ||
-        std::sscanf(&name[at], "m%4un%4uk%4u", &m, &n, &k) == 3) {
-      return rb::cat(m, 'x', n, 'x', k);
-    }
+    if (std::sscanf(&name[at], format, &m, &n, &k) == 3) return rb::cat(m, 'x', n, 'x', k);
   }
   return "";
 }

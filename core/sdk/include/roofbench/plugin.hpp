@@ -60,8 +60,9 @@ struct Benchmark {
 /// For Benchmark::prepare: makes a `T(host, benchmark, extra...)`.
 template <class T, class... Extra>
 auto make(Extra... extra) {
-  return
-      [=](Host host, const Benchmark& benchmark) { return std::make_unique<T>(host, benchmark, extra...); };
+  return [... extra = std::move(extra)](Host host, const Benchmark& benchmark) {
+    return std::make_unique<T>(host, benchmark, extra...);
+  };
 }
 
 namespace detail {
