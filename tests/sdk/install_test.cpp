@@ -55,11 +55,13 @@ TEST_F(Installing, AMovedTreeBuildsAndRunsBothExamples) {
   EXPECT_THAT(read("report.html"), HasSubstr("popcount.u32"));
   EXPECT_THAT(succeeds({binary, "audit", "--arch", "gfx942", only}),
               AllOf(HasSubstr("v_bcnt_u32_b32"), HasSubstr("global_atomic_add")));
-  if (find_program("nvdisasm") && exists(tree / "lib/roofbench/backends/nvrtc.so")) {
+  const bool nvidia_tools = find_program("nvdisasm") && exists(tree / "lib/roofbench/backends/nvrtc.so");
+  if (nvidia_tools) {
     EXPECT_THAT(succeeds({binary, "audit", "--arch", "sm_90", only}),
                 AllOf(HasSubstr("POPC"), HasSubstr(".E.ADD")));
   }
   EXPECT_EQ(fingerprints(tree), before);
+  if (!nvidia_tools) GTEST_SKIP() << "all passed, but the audit for NVIDIA needs NVRTC and nvdisasm";
   if (!clang) GTEST_SKIP() << "all passed, but with no clang++ the example was built by the default compiler";
 }
 
