@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "backends/modules.hpp"
 #include "embedded/arch.toml.h"
 
 namespace roofbench {
@@ -42,6 +43,24 @@ void check_like(const TomlNode& node, const TomlNode& example) {
     } else if (element.number() < 0 || element.number() > 0x1p53) {
       throw node.error(formatted("'{}' must be a number from 0 to 2^53", node.key));
     }
+  }
+}
+
+/// The device keys that the core and every plugin build on.
+void check_device_key(const TomlNode& node) {
+  Strings backends;
+  for (const Backend& backend : kBackends) backends.emplace_back(backend.name);
+  if (node.key == "backend" && std::ranges::count(backends, node.text()) == 0) {
+    throw node.error(formatted("'backend' must be one of {}", joined(backends)));
+  }
+  const std::map<std::string, std::pair<double, double>> ranges{{"vector_bytes", {4, 256}},
+                                                                {"wave_size", {1, 256}},
+                                                                {"cus_per_multiprocessor", {1, 256}},
+                                                                {"cycle_bits", {1, 64}}};
+  if (!ranges.contains(node.key)) return;
+  const auto [least, most] = ranges.at(node.key);
+  if (node.number() < least || node.number() > most) {
+    throw node.error(formatted("'{}' must be from {} to {}", node.key, least, most));
   }
 }
 
@@ -99,6 +118,7 @@ void ArchTables::read_family(Arch& arch, const TomlNode& family, bool from_user)
     const std::string key = formatted("{}.{}", family.key, member.key);
     if (member.kind != TomlNode::Kind::table) {
       check_key(family.key, member, from_user);
+      if (from_user && family.key == "device") check_device_key(member);
       arch.entries.push_back({key, member, from_user});
       continue;
     }
@@ -132,14 +152,18 @@ void ArchTables::check_key(const std::string& section, const TomlNode& node, boo
   check_like(node, keys.at(node.key));
 }
 
-/// The declared parent, else the vendor whose names this one resembles.
+/// The declared parent, else the family whose names this one resembles: the one with the longest glob.
 std::string ArchTables::parent_of(const std::string& name) const {
   const auto found = archs_.find(name);
   if (found != archs_.end() && !found->second.parent.empty()) return found->second.parent;
-  for (const auto& [vendor, arch] : archs_) {
-    if (vendor != name && !arch.matches.empty() && glob_matches(arch.matches, name)) return vendor;
+  std::string closest;
+  std::size_t longest = 0;
+  for (const auto& [family, arch] : archs_) {
+    if (family == name || arch.matches.size() <= longest || !glob_matches(arch.matches, name)) continue;
+    closest = family;
+    longest = arch.matches.size();
   }
-  return "";
+  return closest;
 }
 
 std::vector<const ArchTables::Arch*> ArchTables::lineage(const std::string& name) const {
@@ -201,7 +225,8 @@ Target ArchTables::target(const std::string& arch) const {
 }
 
 Target ArchTables::target(const DeviceInfo& device) const {
-  Target found = resolve(device.arch, archs_.contains(device.arch) ? device.arch : device.backend);
+  const std::string start = archs_.contains(device.arch) ? device.arch : parent_of(device.arch);
+  Target found = resolve(device.arch, start.empty() ? device.backend : start);
   Values& values = found.values;
   for (const auto& [key, value] : device.facts) values["device." + key] = value;
   values["device.backend"] = device.backend;

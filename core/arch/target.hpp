@@ -16,6 +16,10 @@ struct Target {
   /// What a run and an audit both hand to the compiler for this kernel.
   CompileJob compile_job(const std::string& kernel_source) const;
 
+  /// An empty kernel. Trying one is the only way to know that a compiler has the target: hipRTC crashes if
+  /// not.
+  CompileJob trial_job() const { return compile_job("RB_KERNEL(empty, int) {}"); }
+
   /// For an unknown architecture: what works, and how to add the rest.
   std::string advice() const;
 };

@@ -2,6 +2,7 @@
 
 #include "audit/tools.hpp"
 #include "backends/modules.hpp"
+#include "util/console.hpp"
 #include "worker/supervisor.hpp"
 
 namespace roofbench {
@@ -21,7 +22,6 @@ struct Toolchain {
 };
 
 /// The first compiler that builds an empty kernel for the target: the backend's own, else for AMD a clang.
-/// Trying is the only way to know, since hipRTC crashes on a target that it lacks.
 Toolchain choose_toolchain(const Target& target, Seconds timeout) {
   std::vector<Path> programs{Path()};
   if (target.backend() == "hip") std::ranges::copy(find_llvm_programs("clang"), std::back_inserter(programs));
@@ -32,11 +32,15 @@ Toolchain choose_toolchain(const Target& target, Seconds timeout) {
       return use(program.empty() ? load_compiler(backend) : clang);
     };
     const auto try_it = [&](Compiler& compiler) {
-      compiler.compile(target.compile_job("RB_KERNEL(empty, int) {}"));
+      compiler.compile(target.trial_job());
       return compiler.version();
     };
     const Reply reply = isolated([&] { return Json(with_compiler(try_it)); }, timeout);
     if (reply.ok()) {
+      if (!causes.empty()) {
+        warn(formatted("auditing with clang; a run on {} needs a hipRTC that knows it, and none here does",
+                       target.arch));
+      }
       return {[=](const CompileJob& job) {
                 return with_compiler([&](Compiler& compiler) { return compiler.compile(job); });
               },

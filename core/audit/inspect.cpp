@@ -127,7 +127,7 @@ void examine(const Benchmark& benchmark, const Listing& listing, Inspection& ins
   inspection.other_share = 1 - static_cast<double>(credited.size()) / static_cast<double>(busy);
   if (listing.spills) throw Error("the kernel spills registers to memory");
   if (*inspection.other_share > benchmark.max_other_share) {
-    throw Error("{:.0f}% of the {} is other instructions, where {:.0f}% is allowed",
+    throw Error("{:.1f}% of the {} is other instructions, where {:.1f}% is allowed",
                 100 * *inspection.other_share, where, 100 * benchmark.max_other_share);
   }
 }

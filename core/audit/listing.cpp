@@ -49,6 +49,7 @@ unsigned nvidia_access_bytes(const std::string& mnemonic) {
 }
 
 /// Lines read "MNEMONIC OPERANDS // ADDRESS: ENCODING". A branch counts words from the next instruction.
+/// A dual issue, "FIRST :: SECOND", is two operations.
 std::vector<Operation> parse_amd(const std::string& text) {
   std::vector<Operation> operations;
   std::map<std::int64_t, std::size_t> index_at;
@@ -56,11 +57,14 @@ std::vector<Operation> parse_amd(const std::string& text) {
     const std::size_t comment = line.find("// ");
     if (!line.starts_with('\t') || comment == std::string::npos) continue;
     index_at[std::stoll(line.substr(comment + 3), nullptr, 16)] = operations.size();
-    Operation& operation = operations.emplace_back(operation_of(trimmed(line.substr(0, comment))));
+    const std::size_t second = std::min(line.find(" :: "), comment);
+    Operation& operation = operations.emplace_back(operation_of(trimmed(line.substr(0, second))));
     if (operation.mnemonic.starts_with('.') || operation.mnemonic.starts_with('<')) {
       throw Error("it does not know the instruction at {}", line.substr(comment + 3));
     }
     operation.access_bytes = amd_access_bytes(operation.mnemonic);
+    if (second < comment)
+      operations.push_back(operation_of(trimmed(line.substr(second + 4, comment - second - 4))));
   }
   for (const auto& [address, index] : index_at) {
     Operation& operation = operations[index];

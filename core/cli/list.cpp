@@ -43,10 +43,14 @@ int list_command(const ListOptions& options) {
       options.arch ? catalog.tables().target(*options.arch)
                    : catalog.tables().target(choose_devices(take_inventory({}, config.timeout), {}).front());
   std::vector<Strings> rows{{"benchmark", "selected", "unit", "limit", ""}};
-  for (const Benchmark& benchmark : catalog.list(target)) rows.push_back(row_of(benchmark, target));
+  bool has_failed_row = false;
+  for (const Benchmark& benchmark : catalog.list(target)) {
+    rows.push_back(row_of(benchmark, target));
+    has_failed_row |= !benchmark.runnable() && benchmark.blank.status == Status::failed;
+  }
   print(formatted("Benchmarks for {}\n\n{}", target.arch, tabulate(rows, "lllrl")));
   if (!target.known) warn(target.advice());
-  return catalog.sound() ? kExitOk : kExitFailed;
+  return catalog.sound() && !has_failed_row ? kExitOk : kExitFailed;
 }
 
 }  // namespace roofbench

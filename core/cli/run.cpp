@@ -76,7 +76,10 @@ int run_command(const RunOptions& options) {
   Run run = campaign.results();
   if (signal != 0) run.complete = false;
   const bool well = conclude(run);
-  if (run.complete || campaign.has_news() || !has_earlier) {
+  // The plan is empty where all that was selected belongs to a plugin that did not load.
+  const bool is_empty =
+      std::ranges::all_of(run.devices, [](const DeviceResults& one) { return one.results.empty(); });
+  if ((run.complete && !is_empty) || campaign.has_news() || !has_earlier) {
     for (const std::string& warning : roofline_csv_warnings(run)) warn(warning);
     inform(formatted("wrote {}", joined(output.finish(run))));
   }

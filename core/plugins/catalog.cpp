@@ -80,9 +80,16 @@ void settle_columns(std::vector<Benchmark>& benchmarks) {
   std::map<std::string, std::string> owners{{"device", "the device's index"}};
   for (Benchmark& benchmark : benchmarks) {
     std::string& column = benchmark.blank.csv_column;
-    if (column.empty() || owners.emplace(lowercase(column), benchmark.name()).second) continue;
-    warn(formatted("{} gets no CSV column: {} holds {} already", benchmark.name(), column,
-                   owners[lowercase(column)]));
+    if (column.empty()) continue;
+    const Strings headers{column, column + "Low", column + "High"};
+    const auto taken = std::ranges::find_if(
+        headers, [&](const std::string& one) { return owners.contains(lowercase(one)); });
+    if (taken == headers.end()) {
+      for (const std::string& header : headers) owners[lowercase(header)] = benchmark.name();
+      continue;
+    }
+    warn(formatted("{} gets no CSV column: {} holds {} already", benchmark.name(), *taken,
+                   owners[lowercase(*taken)]));
     column.clear();
   }
 }

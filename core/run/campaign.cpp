@@ -43,6 +43,16 @@ Values identity_of(const DeviceResults& device) {
   return identity;
 }
 
+/// What to say ahead of a kernel's failure if the compiler is there, yet builds nothing for the target.
+std::string try_compiler(const Target& target, Seconds timeout) {
+  const auto compiler = [&]() -> Compiler& { return load_compiler(target.backend()); };
+  const Reply version = isolated([&] { return Json(compiler().version()); }, timeout);
+  if (!version.ok() || isolated([&] { return Json(compiler().compile(target.trial_job())); }, timeout).ok())
+    return "";
+  return formatted("{} cannot build even an empty kernel for {}; install a release that knows it: ",
+                   version.value.get<std::string>(), target.arch);
+}
+
 }  // namespace
 
 Campaign::Campaign(const Config& config, Catalog& catalog, const std::vector<DeviceInfo>& devices)
@@ -97,14 +107,18 @@ void Campaign::compile(Progress& progress) {
     return Json::array({compiler.compile(kernels[job].first), compiler.version()});
   };
   const std::vector<Reply> replies = in_parallel(kernels.size(), compile_one, config_.setup_timeout());
+  std::map<std::string, std::string> advice;  // by target, once one of its kernels has failed
   for (std::size_t i = 0; i < kernels.size(); ++i) {
     if (replies[i].ok()) compiled_[kernels[i].first] = replies[i].value[0];
     for (DeviceRun& device : devices_) {
       if (device.device().backend != kernels[i].second) continue;
       if (replies[i].ok()) {
         device.set_compiler(replies[i].value[1]);
-      } else {
-        device.lose_kernel(kernels[i].first, replies[i].failure, progress);
+      } else if (const CompileJob trial = device.target().trial_job();
+                 trial.target == kernels[i].first.target) {
+        if (!advice.contains(trial.target))
+          advice[trial.target] = try_compiler(device.target(), config_.setup_timeout());
+        device.lose_kernel(kernels[i].first, advice[trial.target] + replies[i].failure, progress);
       }
     }
   }

@@ -16,6 +16,7 @@ class DeviceRun {
   DeviceRun& operator=(const DeviceRun&) = delete;
 
   const DeviceInfo& device() const { return device_; }
+  const Target& target() const { return target_; }
 
   /// What is finished so far, in the plan's order.
   DeviceResults results() const;

@@ -113,9 +113,13 @@ class Shear : public rb::Case {
   Model::Pair by_{};
 };
 
+/// A row's own statement beats a dual-issue opcode that it inherits.
+bool is_dual(const rb::Host& host, const std::string& row) {
+  return host.has(row + ".dual_opcode") && host.text(row + ".multiply_add").empty();
+}
+
 Shape shape_of(const rb::Host& host, const std::string& row) {
-  for (const char* key :
-       {"input", "type", "lanes", host.has(row + ".dual_opcode") ? "instruction" : "multiply_add"}) {
+  for (const char* key : {"input", "type", "lanes", is_dual(host, row) ? "instruction" : "multiply_add"}) {
     if (!host.has(rb::cat(row, '.', key))) rb::bad_table(row, " lacks the key '", key, "'; add it");
   }
   const auto format = [&](const std::string& key) {
@@ -142,18 +146,18 @@ Shape shape_of(const rb::Host& host, const std::string& row) {
 
 void describe_kernel(const rb::Host& host, const std::string& row, const Shape& shape,
                      rb::Benchmark& benchmark) {
-  const bool dual = host.has(row + ".dual_opcode");
   benchmark.entry = "shear";
   benchmark.source = rb::define("TYPE", host.text(row + ".type")) +
-                     (dual ? rb::define("DUAL_OPCODE", host.count(row + ".dual_opcode"))
-                           : rb::define("MULTIPLY_ADD", host.text(row + ".multiply_add"))) +
+                     (is_dual(host, row) ? rb::define("DUAL_OPCODE", host.count(row + ".dual_opcode"))
+                                         : rb::define("MULTIPLY_ADD", host.text(row + ".multiply_add"))) +
+                     rb::define("OPERAND_BITS", shape.lanes * shape.model.input.bits) +
                      rb::define("FEEDS_BACK", shape.model.feeds_back()) + rb::define("CHAINS", shape.chains) +
                      rb::define("STEPS", shape.steps) + rb::define("STARTS", kStarts) +
                      rb::define("SUMS", kSums) + shear_hip;
   // An emulated type lists each instruction of its sequence, so one may stand there several times.
   std::map<std::string, double> uses;
   for (const std::string& pattern : host.list(row + ".instruction")) ++uses[pattern];
-  const auto ops = static_cast<double>(2 * shape.lanes * (dual ? 2 : 1));
+  const auto ops = static_cast<double>(2 * shape.lanes);
   for (const auto& [pattern, count] : uses)
     benchmark.instructions.push_back({pattern, shape.ops_per_trip(), ops / count});
   benchmark.max_other_share = host.number(row + ".max_other_share");

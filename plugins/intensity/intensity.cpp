@@ -116,12 +116,10 @@ class Mix : public rb::Case {
   std::uint64_t next_ = 0;
 };
 
-bool is_dual_issued(const rb::Host& host) { return host.has("compute.fp32.dual_opcode"); }
-
 /// The unrolled shears, then the loads in the loop around them.
 std::vector<rb::Instruction> instructions(const rb::Host& host, double loads) {
   const double width = host.number("device.vector_bytes");
-  const double lanes = host.number("compute.fp32.lanes") * (is_dual_issued(host) ? 2 : 1);
+  const double lanes = host.number("compute.fp32.lanes");
   return {{host.text("compute.fp32.instruction"), kUnroll * loads * width * kStep, 2 * lanes},
           {host.text("memory.load"), loads * width, width, true}};
 }
@@ -145,7 +143,7 @@ std::vector<rb::Benchmark> benchmarks(rb::Host host) {
                                    .minimum = kStep,
                                    .maximum = 16384}},
                      .prepare = rb::make<Mix>()};
-  if (is_dual_issued(host)) {
+  if (host.has("compute.fp32.dual_opcode") && host.text("compute.fp32.multiply_add").empty()) {
     fp32.source.insert(0, rb::define("DUAL_ISSUE", '"', host.text("compute.fp32.instruction"), '"'));
   }
   if (host.is_gpu()) fp32.instructions = instructions(host, static_cast<double>(loads));

@@ -28,7 +28,7 @@ bool scrambles(Level level, const rb::Host& host) {
 /// Many brief workgroups keep L2's queues full. The nearer levels only need every lane busy.
 rb::Grid grid_for(Level level, const rb::Host& host) {
   if (level == Level::l2) return host.grid(1024, host.count("memory.small_workgroup_size"));
-  return host.grid(level == Level::swept ? 128 : 32);
+  return host.grid(level == Level::swept ? 128 : host.count("memory.workgroups_per_cu"));
 }
 
 class Walk : public rb::Case {
@@ -153,6 +153,10 @@ void read_from(Level level, const rb::Host& host, rb::Benchmark& benchmark) {
       rb::define("LOADS", loads) + rb::define("SUMS", kSums) + rb::define("SCRAMBLE", scrambles(level, host));
   if (level == Level::lds) benchmark.source += rb::define("LDS_TILES", kLdsTiles);
   if (level == Level::l2 && !host.text("memory.bypass_load").empty()) {
+    if (host.text("device.backend") == "hip" && loads != 4) {
+      rb::bad_table(
+          "memory.loads_per_trip must be 4 where an AMD GPU has a bypass_load; set that to \"\" for another");
+    }
     benchmark.source += rb::define("BYPASS_LOAD", '"', host.text("memory.bypass_load"), '"') +
                         rb::define("BYPASS_FLAGS", '"', host.text("memory.bypass_flags"), '"') +
                         rb::define("BYPASS_WAIT", '"', host.text("memory.bypass_wait"), '"');

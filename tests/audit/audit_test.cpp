@@ -154,6 +154,38 @@ TEST_F(Audit, RejectsAHalfRateInstructionHoweverItsShapeIsGiven) {
       << "FP8 runs at half of FP4's rate";
 }
 
+TEST_F(Audit, RejectsARowThatCreditsMoreLanesThanItsTypeHolds) {
+  write("doubled.toml", "[arch.gfx90a]\ncompute.fp32.lanes = 4");
+  EXPECT_THAT(
+      reason(audit("gfx90a", {"--arch-file", "doubled.toml", "--only", "compute.fp32"})["compute.fp32"]),
+      HasSubstr("lanes than its type holds"));
+}
+
+TEST_F(Audit, ARowsOwnStatementBeatsAnInheritedDualIssue) {
+  write("packed.toml", R"(
+    [arch.gfx1100.compute.fp16]
+    type = "vector<_Float16, 2>"
+    accumulator = "f16"
+    multiply_add = "c += a * b"
+    instruction = "v_pk_fma_f16"
+  )");
+  const auto entries = audit("gfx1100", {"--arch-file", "packed.toml", "--only", "compute.fp16"});
+  EXPECT_EQ(entries["compute.fp16"]["status"], "ok") << entries;
+}
+
+TEST_F(Audit, CountsBothHalvesOfTheCompilersDualIssueOnAnUnlistedRadeon) {
+  const auto entries = audit("gfx1103", {"--only", "compute.fp32,intensity.fp32,memory.l2"});
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_EQ(entries["compute.fp32"]["count"], 512);
+}
+
+TEST_F(Audit, WarnsThatARunNeedsTheCompilerThatClangStoodInFor) {
+  env["ROOFBENCH_HIPRTC"] = path("none.so");
+  audit("gfx90a", {"--only", "compute.fp32"});
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.err, HasSubstr("a run on gfx90a needs a hipRTC"));
+}
+
 TEST_F(Audit, ReportsAnInstructionThatCrashesTheCompilerAndGoesOn) {
   write("lacking.toml", R"(
     [arch.gfx908.mfma.f64]

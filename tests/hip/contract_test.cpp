@@ -81,11 +81,18 @@ TEST_F(HipContract, TheDoubleCatchesABrokenRule) {
 TEST_F(HipContract, ACompileErrorBringsTheLogOrWhatKeptItBack) {
   trial("trial.bad_source");
   EXPECT_THAT(reason("trial.bad_source"), ContainsRegex("could not compile .* gfx90a .*no_such_type"));
+  EXPECT_THAT(reason("trial.bad_source"), Not(HasSubstr("empty kernel")));
   for (const char* name : {"hiprtcGetProgramLogSize", "hiprtcGetProgramLog", "hiprtcVersion"}) {
     install({.failing_call = name});
     trial("trial.bad_source");
     EXPECT_EQ(reason("trial.bad_source"), "the runtime compiler failed: a constructed error") << name;
   }
+}
+
+TEST_F(HipContract, ACompilerThatBuildsNothingIsNamedWithTheFix) {
+  env["ROOFBENCH_CXX"] = "false";  // the double's compiler
+  trial("trial.bad_source");
+  EXPECT_THAT(reason("trial.bad_source"), ContainsRegex("hipRTC.* empty kernel for gfx90a; install"));
 }
 
 TEST_F(HipContract, LaunchLimitsAreCheckedBeforeTheRuntimeSeesThem) {

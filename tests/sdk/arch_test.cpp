@@ -83,6 +83,12 @@ TEST_F(NewGpu, RunsByFileAlone) {
   EXPECT_EQ(read_json()["devices"][0]["table"]["compute.fp64.ops_per_clock"], 50);
 }
 
+TEST_F(NewGpu, AnUnlistedRadeonHasTwoComputeUnitsToAWorkgroupProcessor) {
+  install({.gpus = {{.arch = "gfx1031"}}});
+  ASSERT_EQ(measure({"--only", "transfer.device"}).status, 0);
+  EXPECT_EQ(read_json()["devices"][0]["compute_units"], 4);
+}
+
 TEST_F(ArchFiles, ALaterFileWinsAndReachesTheHeirs) {
   write("first.toml", "[arch.cdna3.mfma]\nf16.ops_per_clock = 11\nf32.ops_per_clock = 12");
   const Outcome outcome =
@@ -102,7 +108,17 @@ TEST_F(ArchFiles, WrongKeysAndValuesAreRefused) {
   refuses("[arch.gfx942.memory]\nl2_bytes = '4 MiB'", 2, "must be a number");
   refuses("[arch.gfx942.memory]\nl2_bytes = -1", 2, "from 0");
   refuses("[arch.gfx942.mfma.f16]\n\nshape = [32, 32]", 3, "[M, N, K]");
+  refuses("[arch.gfx942.device]\nvector_bytes = 0", 2, "from 4 to 256");
+  refuses("[arch.gfx942.device]\nwave_size = 0", 2, "from 1 to 256");
+  refuses("[arch.gfx942.device]\nbackend = 'rocm'", 2, "one of hip, cuda, cpu");
+  refuses("[arch.gfx90a.memory]\nloads_per_trip = 8", 2, "must be 4");
   refuses("[arch.gfx942.mfma.f61]\nops_per_clock = 1", 2, "lacks the key 'builtin'");
+}
+
+TEST_F(ArchFiles, ListFailsOnAShapeThatTheInstructionDoesNotHave) {
+  const Outcome outcome = with("[arch.gfx950]\nmfma.f16.shape = [32, 32, 32]", {"list", "--arch", "gfx950"});
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.out, ContainsRegex("mfma.f16 +failed: .*32x32x32"));
 }
 
 TEST_F(ArchFiles, WrongLineageIsRefused) {

@@ -30,6 +30,7 @@ rb_status list(const rb_host* host) {
   if (is("shorter_structs")) one.known.size = offsetof(rb_benchmark, note);
   if (is("taken_benchmark")) one.known.name = "probe.a";
   if (is("taken_column")) one.known.csv_column = "ProbeOps";
+  if (is("taken_bound")) one.known.csv_column = "ProbeOpsLow";
   if (is("bad_name")) one.known.name = "../odd";
   if (is("listed_twice")) host->add_benchmark(host, &one.known);
   return host->add_benchmark(host, &one.known);

@@ -93,9 +93,20 @@ TEST_F(Plugins, AnExceptionInACaseFailsOnlyThatCase) {
 
 TEST_F(Plugins, ACsvColumnStaysWithItsFirstOwner) {
   offer("odd.so");
-  env["ODD_PLUGIN"] = "taken_column";
-  EXPECT_THAT(measure("plugin_dirs = 'plugins'").err, HasSubstr("odd.one gets no CSV column"));
-  EXPECT_EQ(each("/csv_column"), "L1Bw ProbeOps L2Bw ");
+  for (const char* oddity : {"taken_column", "taken_bound"}) {
+    env["ODD_PLUGIN"] = oddity;
+    EXPECT_THAT(measure("plugin_dirs = 'plugins'").err, HasSubstr("odd.one gets no CSV column"));
+    EXPECT_EQ(each("/csv_column"), "L1Bw ProbeOps L2Bw ");
+  }
+}
+
+TEST_F(Plugins, SelectingOnlyWhatDidNotLoadKeepsTheEarlierResults) {
+  ASSERT_EQ(measure("").status, 0);
+  const std::string earlier = read("results.json");
+  offer("odd.so");
+  env["ODD_PLUGIN"] = "crash_on_load";
+  EXPECT_EQ(measure("plugin_dirs = 'plugins'\nselect = 'odd.one'").status, 1);
+  EXPECT_EQ(read("results.json"), earlier);
 }
 
 TEST_F(Plugins, AreFoundOnThePathOnceAndNeverInTheCurrentFolder) {

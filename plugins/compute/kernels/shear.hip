@@ -15,6 +15,7 @@ using vector = typename vector_of<T, N>::type;
 #endif
 
 typedef TYPE Value;
+static_assert(8 * sizeof(Value) == OPERAND_BITS, "the row credits more or fewer lanes than its type holds");
 
 #ifdef DUAL_OPCODE
 // RDNA's dual issue. The two halves need registers in different banks, which no compiler promises: x is in
