@@ -83,6 +83,8 @@ std::string comparison_text(const Comparison& comparison) {
     const std::size_t count = comparison.count(static_cast<Verdict>(i));
     if (count > 0) counts.push_back(formatted("{} {}", count, kVerdicts.at(i)));
   }
+  if (comparison.lost_devices > 0)
+    counts.push_back(formatted("{} of OLD's devices absent", comparison.lost_devices));
   return text + joined(counts) + '\n';
 }
 

@@ -134,7 +134,8 @@ int dispatch(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   try {
-    return roofbench::dispatch(argc, argv);
+    const int status = roofbench::dispatch(argc, argv);
+    return status == roofbench::kExitOk && roofbench::print_failed() ? roofbench::kExitFailed : status;
   } catch (const roofbench::InputError& error) {
     roofbench::complain(error.what());
     return roofbench::kExitBadInput;

@@ -1,6 +1,7 @@
 #include "report/points.hpp"
 
 #include <algorithm>
+#include <boost/locale/encoding_utf.hpp>
 
 #include "results/reference_columns.hpp"
 #include "util/csv.hpp"
@@ -88,6 +89,9 @@ std::vector<UserKernel> read_points(const Path& file, const Datatypes& datatypes
   for (const CsvRow& row : table.rows()) {
     const std::string_view name = CsvTable::cell(row, required_column(table, "name"));
     if (name.empty()) throw table.error(row, "the kernel has no name");
+    if (boost::locale::conv::utf_to_utf<char>(std::string(name)) != name) {
+      throw table.error(row, "the name is not in UTF-8; save the file as CSV UTF-8");
+    }
     kernels.push_back({std::string(name), positive(table, row, "flops"), positive(table, row, "bytes"),
                        positive(table, row, "seconds"), datatype_of(table, row, datatypes)});
   }

@@ -60,6 +60,7 @@ void fields(DeviceResults& device, auto field) {
   field("compute_units", device.compute_units);
   field("partition", device.partition);
   field("rated_clock_mhz", device.rated_clock_mhz);
+  field("complete", device.complete);
   field("versions", device.versions);
   field("facts", device.facts);
   field("table", device.table);

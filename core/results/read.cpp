@@ -17,13 +17,25 @@ namespace fs = std::filesystem;
 constexpr std::uint64_t kStreamedLimit = 8192 * kMiB;
 constexpr std::uint64_t kInMemoryLimit = 64 * kMiB;
 
+/// One name for a file, however it was reached.
+Path identity(const Path& file) {
+  std::error_code failure;
+  const Path resolved = fs::weakly_canonical(file, failure);
+  return failure ? file : resolved;
+}
+
 std::vector<Path> files_under(const Path& folder) {
   std::vector<Path> files;
   try {
-    for (const auto& entry : fs::recursive_directory_iterator(folder)) {
-      const std::string name = entry.path().filename();
-      const bool named = glob_matches("results*.json", name) || glob_matches("roofline*.csv", name);
-      if (named && !entry.is_directory()) files.push_back(entry.path());
+    std::set<Path> visited{identity(folder)};  // links may lead in a circle
+    fs::recursive_directory_iterator entry(folder, fs::directory_options::follow_directory_symlink);
+    for (; entry != end(entry); ++entry) {
+      const std::string name = entry->path().filename();
+      if (entry->is_directory()) {
+        if (!visited.insert(identity(*entry)).second) entry.disable_recursion_pending();
+      } else if (glob_matches("results*.json", name) || glob_matches("roofline*.csv", name)) {
+        files.push_back(*entry);
+      }
     }
   } catch (const fs::filesystem_error& error) {
     throw InputError("{}: cannot be searched: {}", folder.string(), error.what());
@@ -31,13 +43,6 @@ std::vector<Path> files_under(const Path& folder) {
   if (files.empty()) throw InputError("{}: holds no results.json or roofline.csv", folder.string());
   std::ranges::sort(files);
   return files;
-}
-
-/// One name for a file, however it was reached.
-Path identity(const Path& file) {
-  std::error_code failure;
-  const Path resolved = fs::weakly_canonical(file, failure);
-  return failure ? file : resolved;
 }
 
 /// Each file once, the CSVs last: by then it is known which of them a JSON file stands for.

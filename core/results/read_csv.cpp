@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <boost/range/join.hpp>
 #include <cmath>
 
 #include "results/read_formats.hpp"
@@ -15,10 +16,10 @@ struct Triple {
   std::optional<std::size_t> low, high;
 };
 
-/// What a column's name says. One outside the reference's table is named after itself.
+/// What a column's name says. One outside the tables is named after itself.
 Result describe(const std::string& column) {
   const std::string name = lowercase(column);
-  for (const ReferenceColumn& known : kReferenceColumns) {
+  for (const ReferenceColumn& known : boost::join(kReferenceColumns, kFurtherColumns)) {
     if (lowercase(known.column) != name) continue;
     return {.name = std::string(known.benchmark),
             .unit = std::string(known.unit),

@@ -1,4 +1,4 @@
-// The columns of the reference's roofline.csv: the one place where the core names benchmarks.
+// The columns of roofline.csv: the one place where the core names benchmarks.
 #pragma once
 
 #include <array>
@@ -34,6 +34,16 @@ constexpr std::array<ReferenceColumn, 19> kReferenceColumns{{
     {"MFMAF32Flops", "mfma.f32", "GFLOP/s", Roof::matrix, "f32"},
     {"MFMAF64Flops", "mfma.f64", "GFLOP/s", Roof::matrix, "f64"},
     {"MFMAI8Ops", "mfma.i8", "GOP/s", Roof::matrix, "i8"},
+}};
+
+/// Those that the bundled plugins add after them, so that a CSV is read back under the same names.
+constexpr std::array<ReferenceColumn, 6> kFurtherColumns{{
+    {"HBMReadBw", "memory.hbm_read", "GB/s", Roof::memory, "HBM"},
+    {"HBMWriteBw", "memory.hbm_write", "GB/s", Roof::memory, "HBM"},
+    {"BF16Flops", "compute.bf16", "GFLOP/s", Roof::vector, "bf16"},
+    {"MFMAXF32Flops", "mfma.xf32", "GFLOP/s", Roof::matrix, "xf32"},
+    {"MFMABF8Flops", "mfma.bf8", "GFLOP/s", Roof::matrix, "bf8"},
+    {"MFMAI4Ops", "mfma.i4", "GOP/s", Roof::matrix, "i4"},
 }};
 
 /// Columns that older layouts misspell, in lower case: as written, and as meant.

@@ -80,10 +80,11 @@ struct DeviceResults {
   std::optional<int> compute_units;
   std::string partition;
   Figure rated_clock_mhz;
-  Values versions;  ///< driver, runtime, compiler
-  Values facts;     ///< what the driver reported
-  Values table;     ///< the resolved architecture table, by dotted key
-  Strings notes;    ///< such as another process using the device
+  std::optional<bool> complete;  ///< given only where some device of the run lacks cases
+  Values versions;               ///< driver, runtime, compiler
+  Values facts;                  ///< what the driver reported
+  Values table;                  ///< the resolved architecture table, by dotted key
+  Strings notes;                 ///< such as another process using the device
   std::vector<Result> results;
   std::vector<Finding> findings;
 };

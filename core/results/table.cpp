@@ -26,9 +26,10 @@ std::string remarks_on(const Result& result) {
     remarks.push_back(formatted("{:.1f} cycles", *result.per_clock));
   if (result.intensity) remarks.push_back(formatted("{:.4g} ops/byte", *result.intensity));
   const double warm_seconds = result.seconds.value_or(0) / number_at(result.params, "iterations").value_or(1);
-  if (result.roof == Roof::none && result.cold_seconds > std::max(1.5 * warm_seconds, 1e-3)) {
+  // Only for a point under the roofs is an iteration a whole call.
+  if (result.intensity && result.cold_seconds > std::max(1.5 * warm_seconds, 1e-3)) {
     remarks.push_back(
-        formatted("first call {:.3g} ms, then {:.3g}", 1e3 * *result.cold_seconds, 1e3 * warm_seconds));
+        formatted("first call {:.3g} ms, then {:.3g} ms", 1e3 * *result.cold_seconds, 1e3 * warm_seconds));
   }
   // Sensors lag by a tenth of a second or more, so a brief case reads those of the one before.
   const double loaded_seconds = number_at(result.params, "warmup_seconds").value_or(0) +

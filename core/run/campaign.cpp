@@ -91,7 +91,10 @@ Run Campaign::results() const {
   Run run = header_;
   run.complete =
       std::ranges::all_of(devices_, [](const DeviceRun& device) { return device.pending().empty(); });
-  for (const DeviceRun& device : devices_) run.devices.push_back(device.results());
+  for (const DeviceRun& device : devices_) {
+    run.devices.push_back(device.results());
+    if (!run.complete) run.devices.back().complete = device.pending().empty();
+  }
   return run;
 }
 

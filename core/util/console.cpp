@@ -3,14 +3,26 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <cstdio>
+#include <cstring>
 
 namespace roofbench {
+namespace {
+
+bool stdout_failed = false;
+
+}  // namespace
 
 void print(std::string_view text) {
-  std::fwrite(text.data(), 1, text.size(), stdout);
-  std::fflush(stdout);
+  const bool written =
+      std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0;
+  if (written || errno == EPIPE || stdout_failed) return;
+  stdout_failed = true;
+  complain(formatted("cannot write to stdout: {}", std::strerror(errno)));
 }
+
+bool print_failed() { return stdout_failed; }
 
 void inform(std::string_view line) {
   // On a terminal the line replaces the progress bar, which is then drawn again below it.

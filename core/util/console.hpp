@@ -10,6 +10,10 @@ namespace roofbench {
 /// Results, to stdout.
 void print(std::string_view text);
 
+/// Whether stdout lost any, other than to a reader that has had enough. `print` goes on, so files are still
+/// written.
+bool print_failed();
+
 /// Diagnostics, a line each, to stderr.
 void inform(std::string_view line);
 void warn(std::string_view line);

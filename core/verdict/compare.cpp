@@ -94,6 +94,7 @@ Comparison compare_runs(const Path& before, const Path& after) {
       comparison.devices.push_back(compare_device(*old, *now));
       any_csv |= old->origin.from_csv() || now->origin.from_csv();
     } else {
+      comparison.lost_devices += old != nullptr;
       comparison.notes.push_back(
           formatted("{} is only in {}", (old ? old : now)->origin.title(), old ? "OLD" : "NEW"));
     }

@@ -35,6 +35,7 @@ struct DeviceComparison {
 struct Comparison {
   std::vector<DeviceComparison> devices;
   Strings notes;
+  std::size_t lost_devices = 0;  ///< those that only OLD has
 
   std::size_t count(Verdict verdict) const;
   bool regressed() const { return count(Verdict::slower) + count(Verdict::failed) > 0; }

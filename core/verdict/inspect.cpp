@@ -96,7 +96,11 @@ void test_presence(const Limits::Rules& rules, const DeviceResults& device, Devi
     const auto ran = [&](const Result& result) {
       return result.status != Status::skipped && matches(result);
     };
-    if (rule->is_glob() && !rule->limit.required.value_or(false)) continue;
+    if (rule->is_glob() && !rule->limit.required.value_or(false)) {
+      if (rule->limit.binds() && std::ranges::none_of(device.results, matches))
+        excused.push_back(rule->benchmark);
+      continue;
+    }
     if (!seen.insert(rule->benchmark).second || std::ranges::any_of(device.results, ran)) continue;
     if (!limit_for(rules, rule->benchmark).required.value_or(true)) {
       excused.push_back(rule->benchmark);
@@ -114,7 +118,7 @@ void test_presence(const Limits::Rules& rules, const DeviceResults& device, Devi
 }  // namespace
 
 void inspect_results(const Run& run, const DeviceResults& device, DeviceVerdict& verdict) {
-  if (!run.complete) {
+  if (!device.complete.value_or(run.complete)) {
     verdict.faults.push_back(
         {FaultKind::incomplete, "", "the run is incomplete; finish it with run --resume"});
   }

@@ -111,6 +111,15 @@ Limits::Rules Limits::rules_for(const DeviceResults& device) const {
   return rules;
 }
 
+std::set<std::string> Limits::device_globs(const DeviceResults* device) const {
+  std::set<std::string> globs;
+  for (const Section& section : sections_) {
+    if (section.property && (!device || glob_matches(section.glob, device->*section.property)))
+      globs.insert(section.glob);
+  }
+  return globs;
+}
+
 Limit limit_for(const Limits::Rules& rules, const std::string& benchmark) {
   Limit merged;
   for (const Limits::Rule* rule : rules) {

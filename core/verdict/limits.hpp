@@ -1,6 +1,7 @@
 // The limits file of `roofbench check`.
 #pragma once
 
+#include <set>
 #include <vector>
 
 #include "results/results.hpp"
@@ -21,6 +22,12 @@ struct Limit {
   std::optional<bool> required;
 
   bool bounded() const { return min || max || min_share || min_share_at_clock; }
+
+  /// Whether a figure could miss it: a floor of 0 only lifts another.
+  bool binds() const {
+    const auto is_set = [](const std::optional<Bound>& floor) { return floor && floor->value > 0; };
+    return max || is_set(min) || is_set(min_share) || is_set(min_share_at_clock);
+  }
 };
 
 class Limits {
@@ -38,6 +45,9 @@ class Limits {
 
   /// The weakest first.
   Rules rules_for(const DeviceResults& device) const;
+
+  /// The architectures, models and partitions that the file names: all, or those that fit this device.
+  std::set<std::string> device_globs(const DeviceResults* device = nullptr) const;
 
  private:
   /// The rules for the devices whose `property` matches `glob`; for all, without one.

@@ -23,12 +23,16 @@ Figure median_uncertainty(std::vector<double> samples) {
   std::erase_if(samples, [](double sample) { return sample <= 0; });
   if (samples.size() < 3) return std::nullopt;
   const auto count = static_cast<double>(samples.size());
-  // Student's quantile, to the first term of its expansion about the normal one.
-  const double quantile = kErrors + (std::pow(kErrors, 3) + kErrors) / (4 * (count - 1));
+  const double quantile = student_quantile(kErrors, samples.size());
   return quantile * kMedianOverMeanError * spread_of(std::move(samples)).deviation / std::sqrt(count);
 }
 
 }  // namespace
+
+// To the first term of its expansion.
+double student_quantile(double normal, std::size_t count) {
+  return normal + (std::pow(normal, 3) + normal) / (4 * static_cast<double>(count - 1));
+}
 
 Spread spread_of(std::vector<double> values) {
   const double middle = median(values);

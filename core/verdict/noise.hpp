@@ -22,6 +22,9 @@ struct Spread {
 /// `values` must be positive, and not empty.
 Spread spread_of(std::vector<double> values);
 
+/// How many deviations stand for so many normal ones, where the deviation was estimated from `count` values.
+double student_quantile(double normal, std::size_t count);
+
 /// How far the figure may be off, as a fraction of it: three standard errors, and more for few samples.
 /// Null where neither samples nor bounds tell.
 Figure uncertainty(const Result& result);

@@ -16,10 +16,15 @@ constexpr std::size_t kLargeGroup = 16;
 constexpr double kSteadyDeviation = 0.005;
 constexpr std::size_t kResultsForOverall = 5;
 
+/// The most that is allowed for the doubt that few devices leave about their scatter.
+constexpr double kWidestDoubt = 0.1;
+
 /// What like devices show for one measure.
 struct Norm {
   Spread spread;
   std::size_t devices = 0;
+  std::size_t agreeing = 0;  ///< the devices within kRunToRun of the median
+  double squares = 0;        ///< the sum of their squared distances from it
 
   /// `measure` gives 0 for a reading that lacks it. A device with several runs counts once, by their median.
   static Norm of(const std::vector<Reading>& readings, auto measure) {
@@ -32,7 +37,12 @@ struct Norm {
     std::vector<double> values;
     values.reserve(runs.size());
     for (auto& [device, of_device] : runs) values.push_back(spread_of(std::move(of_device)).median);
-    Norm norm{spread_of(std::move(values)), runs.size()};
+    Norm norm{spread_of(values), runs.size()};
+    for (const double value : values) {
+      if (std::abs(norm.loss(value)) > kRunToRun) continue;
+      ++norm.agreeing;
+      norm.squares += std::pow(norm.loss(value), 2);
+    }
     if (norm.devices == 2) norm.spread.deviation = 0;  // it would only restate the gap being judged
     return norm;
   }
@@ -42,9 +52,23 @@ struct Norm {
 
   /// Capped, so that a device at half speed fails however much the others scatter.
   double allowance(double floor, double deviations) const {
-    return std::clamp(deviations * spread.deviation, floor, 0.45);
+    return std::min(std::max({floor, deviations * spread.deviation, doubt(deviations)}), 0.45);
+  }
+
+  /// The robust deviation of a few devices is often far too small by chance, so those that agree have a say
+  /// too.
+  double doubt(double deviations) const {
+    if (devices == 2) return 0;
+    if (agreeing < 2) return kWidestDoubt;
+    const double deviation = std::sqrt(squares / static_cast<double>(agreeing - 1));
+    return std::min(student_quantile(deviations, agreeing) * deviation, kWidestDoubt);
   }
 };
+
+/// Normal noise takes one of this many readings so far out in about one check of a hundred.
+double deviations_among(std::size_t readings) {
+  return std::sqrt(2 * std::log(10 * static_cast<double>(std::max<std::size_t>(readings, 1))));
+}
 
 double per_clock(const Reading& reading) {
   return reading.clock_mhz > 0 ? reading.speed / reading.clock_mhz : 0;
@@ -62,15 +86,14 @@ class Judge {
 
   void judge(const std::vector<const Series*>& all_series) {
     std::vector<Norm> norms;
-    double readings = 0;
+    std::size_t readings = 0;
     for (const Series* series : all_series) {
       const Norm& norm = norms.emplace_back(Norm::of(series->readings, &Reading::speed));
-      readings += static_cast<double>(series->readings.size());
+      readings += series->readings.size();
       const bool steady = norm.devices > 2 && norm.spread.deviation <= kSteadyDeviation;
       clocks_wander_ |= series->draws_full_power && norm.known() && !steady;
     }
-    // Normal noise takes one of this many readings so far out in about one check of a hundred.
-    deviations_ = std::sqrt(2 * std::log(10 * std::max(readings, 1.0)));
+    deviations_ = deviations_among(readings);
     for (std::size_t i = 0; i < norms.size(); ++i) {
       if (norms[i].known()) judge_series(*all_series[i], norms[i]);
     }
@@ -80,8 +103,10 @@ class Judge {
  private:
   void judge_series(const Series& series, const Norm& norm) {
     const bool wanders = series.draws_full_power && clocks_wander_;
-    const double allowance =
-        norm.allowance(wanders && norm.devices < kLargeGroup ? kClockWander : kRunToRun, deviations_);
+    // The like devices' uncertainty, not each one's own, with which an erratic device would excuse itself.
+    const double sampling = Norm::of(series.readings, &Reading::uncertainty).spread.median;
+    const double drift = wanders && norm.devices < kLargeGroup ? kClockWander : kRunToRun;
+    const double allowance = norm.allowance(std::hypot(drift, sampling), deviations_);
     const Norm at_clock = series.follows_clock ? Norm::of(series.readings, per_clock) : Norm{};
     const Norm clock = at_clock.known() ? Norm::of(series.readings, &Reading::clock_mhz) : Norm{};
     for (const Reading& reading : series.readings) {
@@ -113,14 +138,14 @@ class Judge {
     std::vector<Reading> overall;
     for (auto& [verdict, standing] : standings_) {
       if (standing.shares.size() < kResultsForOverall) continue;
-      overall.push_back({verdict, standing.device, spread_of(std::move(standing.shares)).median, 0});
+      overall.push_back({verdict, standing.device, spread_of(std::move(standing.shares)).median});
     }
     const Norm norm = Norm::of(overall, &Reading::speed);
     if (!norm.known()) return;
     for (const Reading& reading : overall) {
       const double loss = norm.loss(reading.speed);
       std::vector<Fault>& faults = verdicts_[reading.verdict].faults;
-      if (loss <= norm.allowance(kRunToRun, deviations_)) continue;
+      if (loss <= norm.allowance(kRunToRun, deviations_among(overall.size()))) continue;
       if (std::ranges::count(faults, FaultKind::outlier, &Fault::kind) > 0) continue;
       faults.push_back(
           {FaultKind::outlier, "",

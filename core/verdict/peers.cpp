@@ -41,8 +41,8 @@ void Peers::add(std::size_t verdict, const Origin& origin, const DeviceResults& 
     if (series.readings.empty()) series = {id, result.unit, result.better};
     series.follows_clock |= follows_clock(result);
     series.draws_full_power |= draws_full_power(result);
-    series.readings.push_back(
-        {verdict, device, speed(*result.value, series.better), result.clock_mhz.value_or(0)});
+    series.readings.push_back({verdict, device, speed(*result.value, series.better),
+                               result.clock_mhz.value_or(0), uncertainty(result).value_or(0)});
   }
 }
 

@@ -20,7 +20,7 @@ class Peers {
   struct Reading {
     std::size_t verdict, device;
     double speed;
-    double clock_mhz;  ///< 0 where unknown
+    double clock_mhz = 0, uncertainty = 0;  ///< 0 where unknown
   };
 
   /// The readings of one result that can be compared: those of one method and data pattern.

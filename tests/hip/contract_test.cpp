@@ -81,7 +81,6 @@ TEST_F(HipContract, TheDoubleCatchesABrokenRule) {
 TEST_F(HipContract, ACompileErrorBringsTheLogOrWhatKeptItBack) {
   trial("trial.bad_source");
   EXPECT_THAT(reason("trial.bad_source"), ContainsRegex("could not compile .* gfx90a .*no_such_type"));
-  EXPECT_THAT(reason("trial.bad_source"), Not(HasSubstr("empty kernel")));
   for (const char* name : {"hiprtcGetProgramLogSize", "hiprtcGetProgramLog", "hiprtcVersion"}) {
     install({.failing_call = name});
     trial("trial.bad_source");
@@ -91,8 +90,14 @@ TEST_F(HipContract, ACompileErrorBringsTheLogOrWhatKeptItBack) {
 
 TEST_F(HipContract, ACompilerThatBuildsNothingIsNamedWithTheFix) {
   env["ROOFBENCH_CXX"] = "false";  // the double's compiler
-  trial("trial.bad_source");
-  EXPECT_THAT(reason("trial.bad_source"), ContainsRegex("hipRTC.* empty kernel for gfx90a; install"));
+  EXPECT_EQ(measure({"--only", "compute.fp64"}).status, 1);
+  EXPECT_THAT(reason("compute.fp64"), ContainsRegex("hipRTC.* empty kernel for gfx90a; install"));
+
+  env.erase("ROOFBENCH_CXX");
+  write("bad.toml", "[arch.gfx90a.compute]\nfp64.type = 'no_such_name'");
+  EXPECT_EQ(measure({"--only", "compute.fp64", "--arch-file", "bad.toml"}).status, 1);
+  EXPECT_THAT(reason("compute.fp64"),
+              ::testing::AllOf(HasSubstr("no_such_name"), Not(HasSubstr("empty kernel"))));
 }
 
 TEST_F(HipContract, LaunchLimitsAreCheckedBeforeTheRuntimeSeesThem) {

@@ -1,5 +1,7 @@
 #include "verdict/check.hpp"
 
+#include <random>
+
 #include "verdict/check_workspace.hpp"
 
 namespace roofbench::test {
@@ -40,6 +42,72 @@ TEST_F(Check, IncompleteAndEmptyRunsFail) {
   EXPECT_THAT(faults(), ElementsAre("cuda:0 missing"));
   EXPECT_THAT(reasons({save("a.json", constructed_run()), save("b.json", constructed_run(1, 0))}),
               ElementsAre(" missing"));
+}
+
+TEST_F(Check, ADeviceThatFinishedPassesInARunThatDidNot) {
+  node.complete = false;
+  for (DeviceResults& device : node.devices) device.complete = device.id != "cuda:2";
+  EXPECT_THAT(faults(), ElementsAre("cuda:2 incomplete"));
+}
+
+TEST_F(Check, AFewHealthyDevicesThatScatterRarelyFail) {
+  std::mt19937 random(1);
+  std::normal_distribution<> scatter(0.9, 0.018);
+  int alarms = 0;
+  for (unsigned seed = 0; seed < 40; ++seed) {
+    node = constructed_run(0, seed % 2 == 0 ? 4 : 8, seed);
+    for (DeviceResults& device : node.devices) {
+      for (const char* name : {"memory.hbm", "memory.hbm_read", "memory.hbm_write", "memory.l2"}) {
+        scale(result_named(device, name), scatter(random));
+      }
+    }
+    alarms += !std::ranges::all_of(check_devices({save("results.json", node)}, {}), &DeviceVerdict::passed);
+  }
+  EXPECT_LE(alarms, 2) << "of 40 checks";
+}
+
+TEST_F(Check, AGapWithinTheSamplesNoiseIsNoOutlier) {
+  node.devices.resize(2);
+  scale(result(1, "memory.hbm"), 0.88);
+  EXPECT_THAT(faults(), ElementsAre("cuda:1 outlier memory.hbm"));
+  for (const int device : {0, 1}) {
+    Result& hbm = result(device, "memory.hbm");
+    hbm.samples = {0.8 * *hbm.value, *hbm.value, 1.2 * *hbm.value};
+  }
+  EXPECT_THAT(faults(), IsEmpty());
+}
+
+TEST_F(Check, NamesAHostThatLostADeviceAndFollowsLinkedFolders) {
+  save("lab/0/results.json", node);
+  save("lab/1/results.json", constructed_run(1, 4));
+  save("elsewhere/results.json", constructed_run(2, 3));
+  std::filesystem::create_directory_symlink("../elsewhere", path("lab/2"));
+  std::filesystem::create_directory_symlink("..", path("lab/0/circle"));
+  const Outcome outcome = roofbench({"check", "lab"});
+  EXPECT_THAT(outcome.out, HasSubstr("11 passed"));
+  EXPECT_EQ(outcome.err, "warning: node2 has results for 3 devices, where 2 of 3 hosts have 4\n");
+}
+
+TEST_F(Check, AVerdictThatCannotBeWrittenIsNoPass) {
+  const Outcome outcome =
+      run({"sh", "-c", "\"$0\" check \"$1\" >/dev/full", roofbench_binary(), save("results.json", node)});
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("cannot write to stdout"));
+}
+
+TEST_F(Check, SaysWhichLimitsFitNothing) {
+  write(
+      "limits.toml",
+      "[benchmark]\n'memroy.*'.min = 1\n'lifted.*'.min = 0\n'memory.*'.min = 1\n[arch.gfx492]\n'*'.min = 1");
+  const Outcome outcome = roofbench({"check", save("results.json", node), "--limits", "limits.toml"});
+  EXPECT_THAT(outcome.out, HasSubstr("not held to a limit: memroy.*\n"));
+  EXPECT_EQ(outcome.err, "no device takes the limits for gfx492\n");
+}
+
+TEST_F(Check, HoldsTheFurtherColumnsOfACsvToTheirBenchmarksLimits) {
+  write("limits.toml", "[benchmark]\n'memory.hbm_read'.min = 1\n'compute.bf*'.min = 9");
+  write("a.csv", "device,HBMBw,HBMReadBw,BF16Flops\n0,5,5,5\n");
+  EXPECT_THAT(reasons({"a.csv", "--limits", "limits.toml"}), ElementsAre("0 limit compute.bf16"));
 }
 
 TEST_F(Check, ASkipIsAFaultOnlyWhereLikeDevicesHaveTheRoof) {

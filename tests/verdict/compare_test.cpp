@@ -136,7 +136,8 @@ TEST_F(Compare, DevicesArePairedByUuidHoweverTheyAreNumbered) {
   std::ranges::reverse(after.devices);
   EXPECT_THAT(changes(), ElementsAre("exit 0"));
   after.devices.pop_back();
-  EXPECT_THAT(compare().out, HasSubstr("node0 cuda:0 (Constructed GPU) is only in OLD"));
+  EXPECT_THAT(compare().out,
+              ContainsRegex("node0 cuda:0 .Constructed GPU. is only in OLD.*1 of OLD's devices absent"));
 }
 
 TEST_F(Compare, DevicesThatShareAUuidStayApart) {

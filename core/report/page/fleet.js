@@ -10,7 +10,8 @@ function deviceTitles(devices) {
   let titles = devices.map(({name, id}) => (name ? `${name} (${id})` : `Device ${id}`));
   for (const partOf of parts) {
     const longer = titles.map((title, i) => [title, partOf(devices[i])].filter(Boolean).join(", "));
-    if (new Set(longer).size > new Set(titles).size) titles = longer;
+    const hostsDiffer = partOf === parts[0] && new Set(devices.map(partOf)).size > 1;
+    if (hostsDiffer || new Set(longer).size > new Set(titles).size) titles = longer;
   }
   return titles;
 }

@@ -68,8 +68,8 @@ function remarksOn(result) {
  */
 function resultsTable(parent, results) {
   const ifMeasured = (text) => (result) => (isMeasured(result) ? text(result) : "");
-  const interval = ({low, high, value}) =>
-    low !== null && high !== null && value > 0 && `± ${rounded((50 * (high - low)) / value, 2)}%`;
+  const interval = ({low, high}) =>
+    low !== null && high !== null && high > 0 && `± ${rounded((100 * (high - low)) / (high + low), 2)}%`;
   const cycles = (result) => result.better === "lower" && quantity(result.per_clock, "cycles");
   table(parent, results, [
     {title: "Benchmark", text: (result) => result.id},
