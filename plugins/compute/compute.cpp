@@ -17,11 +17,13 @@ constexpr std::uint32_t kCheckTrips = 2;
 struct Shape {
   Model model;
   std::uint64_t lanes = 0;  ///< operands in one register
-  std::uint64_t chains = 0, steps = 0;
+  std::uint64_t chains = 0, riders = 0, steps = 0;
   bool has_literals = false;  ///< the multipliers are part of the code
 
   std::uint64_t accumulators() const { return lanes * model.input.bits / model.accumulator.bits; }
-  double ops_per_trip() const { return static_cast<double>(2 * lanes * 2 * chains * steps); }
+  std::uint64_t registers() const { return 2 * chains + riders; }
+  std::uint64_t instructions_per_step() const { return 2 * (chains + riders); }
+  double ops_per_trip() const { return static_cast<double>(2 * lanes * instructions_per_step() * steps); }
 };
 
 /// Zeros keep the usual multipliers: a compiler would drop a multiplication by a literal zero.
@@ -44,7 +46,7 @@ class Shear : public rb::Case {
         pattern_(rb::Data::chosen(host)),
         kernel_(host.compile(with_literals(source, shape, pattern_), benchmark.entry)),
         grid_(host.grid(host.count("compute.workgroups_per_cu"))),
-        starts_(host.allocate<std::uint8_t>(kStarts * 2 * shape.chains * shape.lanes *
+        starts_(host.allocate<std::uint8_t>(kStarts * shape.registers() * shape.lanes *
                                             shape.model.input.bits / 8)),
         sums_(host.upload(std::vector<std::uint32_t>(kSums))) {
     if (const std::string cause = host.text(benchmark.name + ".above_limit_cause"); !cause.empty()) {
@@ -78,10 +80,10 @@ class Shear : public rb::Case {
   }
 
  private:
-  /// Uploads the pattern's starting values, and returns them: by work-item, chain, then accumulator.
+  /// Uploads the pattern's starting values, and returns them: by work-item, register, then accumulator.
   std::vector<std::uint64_t> load(rb::Data::Pattern pattern) {
     rb::Data data(pattern);
-    std::vector<std::uint64_t> starts(kStarts * 2 * shape_.chains * shape_.accumulators());
+    std::vector<std::uint64_t> starts(kStarts * shape_.registers() * shape_.accumulators());
     for (std::uint64_t& start : starts) start = shape_.model.draw(data);
     host_.fill(starts_, rb::pack(starts, shape_.model.accumulator.bits));
     by_ = shape_.has_literals ? literals(shape_.model, pattern_) : shape_.model.multipliers(pattern);
@@ -90,14 +92,21 @@ class Shear : public rb::Case {
 
   /// What the kernel adds to the sums for this work-item.
   std::uint32_t item_sum(const std::vector<std::uint64_t>& starts, std::uint64_t item) const {
-    const std::uint64_t half = shape_.chains * shape_.accumulators();
-    const auto bits = static_cast<std::uint64_t>(shape_.model.accumulator.bits);
+    const std::uint64_t half = shape_.chains * shape_.accumulators(), steps = kCheckTrips * shape_.steps;
+    const std::uint64_t first = item * shape_.registers() * shape_.accumulators();
+    const auto pair = [&](std::uint64_t i) {
+      return Model::Pair{starts[first + i], starts[first + half + i]};
+    };
+    const auto words = [&](std::uint64_t i, std::uint64_t code) {
+      return (code << (i * shape_.model.accumulator.bits % 32)) + (code >> 32);
+    };
     std::uint64_t total = 0;
     for (std::uint64_t i = 0; i < half; ++i) {
-      const Model::Pair end = shape_.model.shear(
-          {starts[2 * half * item + i], starts[2 * half * item + half + i]}, by_, kCheckTrips * shape_.steps);
-      const auto words = [&](std::uint64_t code) { return (code << (i * bits % 32)) + (code >> 32); };
-      total += words(end.x) + 3 * words(end.y);
+      const Model::Pair end = shape_.model.shear(pair(i), by_, steps);
+      total += words(i, end.x) + 3 * words(i, end.y);
+    }
+    for (std::uint64_t i = 0; i < shape_.riders * shape_.accumulators(); ++i) {
+      total += words(i, shape_.model.ride(starts[first + 2 * half + i], pair(i % half), by_, steps));
     }
     const auto sum = static_cast<std::uint32_t>(total);
     return sum ^ sum >> 16;
@@ -118,6 +127,14 @@ bool is_dual(const rb::Host& host, const std::string& row) {
   return host.has(row + ".dual_opcode") && host.text(row + ".multiply_add").empty();
 }
 
+/// All that x86 has without AVX-512. Two hold the multipliers, and integers need some for their products.
+void fit_sixteen_registers(Shape& shape) {
+  const rb::Format& input = shape.model.input;
+  const std::uint64_t temporaries = !input.is_integer() ? 0 : input.bits < 64 ? 1 : 5;
+  shape.chains = 2;
+  shape.riders = 16 - 2 - 2 * shape.chains - temporaries;
+}
+
 Shape shape_of(const rb::Host& host, const std::string& row) {
   for (const char* key : {"input", "type", "lanes", is_dual(host, row) ? "instruction" : "multiply_add"}) {
     if (!host.has(rb::cat(row, '.', key))) rb::bad_table(row, " lacks the key '", key, "'; add it");
@@ -136,11 +153,14 @@ Shape shape_of(const rb::Host& host, const std::string& row) {
     rb::bad_table(row, ".lanes must fill whole 32-bit words, and whole accumulators");
   }
   shape.has_literals = host.number(row + ".literal_multiplier") != 0;
-  // Enough to cover the latency. A CPU with 16 vector registers has room for no more than eight pairs.
-  shape.chains = !host.is_gpu() && vector_bytes == 64 ? 12 : 8;
+  shape.chains = host.is_gpu() ? 8 : 12;  // enough to cover the latency
+  if (host.text("device.arch") == "x86_64" && vector_bytes < 64 && host.count(row + ".lanes") == 0 &&
+      shape.model.feeds_back()) {
+    fit_sixteen_registers(shape);
+  }
   const std::uint64_t length = std::max<std::size_t>(host.list(row + ".instruction").size(), 1);
-  shape.steps =
-      std::clamp<std::uint64_t>(host.count("compute.per_trip") / length / (2 * shape.chains), 1, 512);
+  shape.steps = std::clamp<std::uint64_t>(
+      host.count("compute.per_trip") / length / shape.instructions_per_step(), 1, 512);
   return shape;
 }
 
@@ -152,8 +172,8 @@ void describe_kernel(const rb::Host& host, const std::string& row, const Shape& 
                                          : rb::define("MULTIPLY_ADD", host.text(row + ".multiply_add"))) +
                      rb::define("OPERAND_BITS", shape.lanes * shape.model.input.bits) +
                      rb::define("FEEDS_BACK", shape.model.feeds_back()) + rb::define("CHAINS", shape.chains) +
-                     rb::define("STEPS", shape.steps) + rb::define("STARTS", kStarts) +
-                     rb::define("SUMS", kSums) + shear_hip;
+                     rb::define("RIDERS", shape.riders) + rb::define("STEPS", shape.steps) +
+                     rb::define("STARTS", kStarts) + rb::define("SUMS", kSums) + shear_hip;
   // An emulated type lists each instruction of its sequence, so one may stand there several times.
   std::map<std::string, double> uses;
   for (const std::string& pattern : host.list(row + ".instruction")) ++uses[pattern];

@@ -25,6 +25,16 @@ Model::Pair Model::shear(Pair start, Pair by, std::uint64_t steps) const {
   return at;
 }
 
+std::uint64_t Model::ride(std::uint64_t rider, Pair start, Pair by, std::uint64_t steps) const {
+  Pair at = start;
+  for (std::uint64_t step = 0; step < steps; ++step) {
+    rider = multiply_add(at.y, by.x, rider);
+    at = shear(at, by, 1);
+    rider = multiply_add(at.x, by.y, rider);
+  }
+  return rider;
+}
+
 std::uint64_t Model::draw(rb::Data& data) const {
   std::uint64_t packed = 0;
   for (int shift = 0; shift < accumulator.bits; shift += input.bits) packed |= data.next(input) << shift;

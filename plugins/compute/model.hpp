@@ -22,6 +22,9 @@ struct Model {
   /// Where a pair is after that many steps with the multipliers `by`.
   Pair shear(Pair start, Pair by, std::uint64_t steps) const;
 
+  /// Where a rider is after adding both products of each of those steps.
+  std::uint64_t ride(std::uint64_t rider, Pair start, Pair by, std::uint64_t steps) const;
+
   /// One accumulator's width of operands.
   std::uint64_t draw(rb::Data& data) const;
 

@@ -62,6 +62,13 @@ TEST(Shear, StaysBoundedAndKeepsMovingOverASamplesLength) {
   }
 }
 
+TEST(Shear, ARiderMovesAsFarAsBothHalvesOfItsPair) {
+  const compute::Model model{format("i32"), format("i32")};
+  const compute::Model::Pair start{12345, 678}, by = model.multipliers(Pattern::random);
+  const compute::Model::Pair end = model.shear(start, by, 100);
+  EXPECT_EQ(model.ride(9, start, by, 100), (9 + end.x - start.x + end.y - start.y) & 0xFFFFFFFF);
+}
+
 TEST(Shear, ADotProductAddsEachPairOfSignedElements) {
   const compute::Model bytes{format("i8"), format("i32")};
   EXPECT_EQ(bytes.multiply_add(0x01FF0203, 0x04050607, 100), 100U + 4 - 5 + 12 + 21);

@@ -4,6 +4,9 @@
 //
 // A dot product of floats has a wider result than its operands and cannot feed back (FEEDS_BACK is 0).
 // It adds fixed operands' products to x and y instead.
+//
+// A pair is one chain of dependent steps in two registers. Where registers are too few for enough pairs,
+// RIDERS accumulators each add both products of a pair: a chain in one register, as bounded as x + y.
 
 #if !RB_CUDA
 template <class T, int N>
@@ -45,6 +48,18 @@ RB_DEVICE Value multiply_add(Value a, Value b, Value c) {
   for (int i = 0; i < CHAINS; ++i) to[i] = multiply_add(from[i], by, to[i]);
 #endif
 
+#if RIDERS
+// The empty assembly hides that the products are the same, or the compiler would work out just one.
+#define RIDE(from, by)                                         \
+  RB_UNROLL                                                    \
+  for (int i = 0; i < RIDERS; ++i) {                           \
+    asm("" : "+x"(from[i % CHAINS]), "+x"(riders[i]));         \
+    riders[i] = multiply_add(from[i % CHAINS], by, riders[i]); \
+  }
+#else
+#define RIDE(from, by)
+#endif
+
 RB_DEVICE Value spread(rb_u64 bits) {
   struct {
     rb_u64 copies[(sizeof(Value) + 7) / 8];
@@ -69,7 +84,7 @@ RB_KERNEL(shear, const Value* starts, rb_u64 a_bits, rb_u64 b_bits, rb_u32 trips
   a_bits = A_LITERAL, b_bits = B_LITERAL;
 #endif
   const Value a = spread(a_bits), b = spread(b_bits);
-  const Value* mine = starts + rb_item() % STARTS * 2 * CHAINS;
+  const Value* mine = starts + rb_item() % STARTS * (2 * CHAINS + RIDERS);
   Value x[CHAINS], y[CHAINS], fixed[CHAINS];
   RB_UNROLL
   for (int i = 0; i < CHAINS; ++i) {
@@ -77,13 +92,20 @@ RB_KERNEL(shear, const Value* starts, rb_u64 a_bits, rb_u64 b_bits, rb_u32 trips
     x[i] = FEEDS_BACK ? mine[i] : Value{};
     y[i] = FEEDS_BACK ? mine[CHAINS + i] : Value{};
   }
+#if RIDERS
+  Value riders[RIDERS];
+  RB_UNROLL
+  for (int i = 0; i < RIDERS; ++i) riders[i] = mine[2 * CHAINS + i];
+#endif
   RB_NO_UNROLL
   for (rb_u32 trip = 0; trip < trips; ++trip) {
     RB_UNROLL
     for (int step = 0; step < STEPS; ++step) {
 #if FEEDS_BACK
       SHEAR(x, 1, y, 2, a)
+      RIDE(y, a)
       SHEAR(y, 2, x, 1, b)
+      RIDE(x, b)
 #else
       SHEAR(x, 1, fixed, 3, a)
       SHEAR(y, 2, fixed, 3, b)
@@ -93,6 +115,10 @@ RB_KERNEL(shear, const Value* starts, rb_u64 a_bits, rb_u64 b_bits, rb_u32 trips
   rb_u32 sum = 0;
   RB_UNROLL
   for (int i = 0; i < CHAINS; ++i) sum += sum_of_words(x[i]) + 3 * sum_of_words(y[i]);
+#if RIDERS
+  RB_UNROLL
+  for (int i = 0; i < RIDERS; ++i) sum += sum_of_words(riders[i]);
+#endif
   // Adding many equal sums shifts their high bits out, so those are folded into the low ones first.
   rb_atomic_add(&sums[rb_item() % SUMS], sum ^ sum >> 16);
 }

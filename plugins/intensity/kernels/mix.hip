@@ -8,7 +8,13 @@ constexpr int kLanes = RB_VECTOR_BYTES / 4, kPairs = LOADS / 2;
 RB_DEVICE void add_product(Floats& to, Floats value, const Floats& by) {
 #ifdef __FMA__
   // In assembly, because compilers that tune for some processors split a chain of fused multiply-adds.
-  asm("vfmadd231ps %2, %1, %0" : "+v"(to) : "v"(value), "vm"(by));
+  Floats sum = to;  // g++ keeps an array in memory if assembly names one of its elements
+#ifdef __AVX512F__
+  asm("vfmadd231ps %2, %1, %0" : "+v"(sum) : "v"(value), "v"(by));
+#else
+  asm("vfmadd231ps %2, %1, %0" : "+v"(sum) : "v"(value), "m"(by));  // the pairs fill all 16 registers
+#endif
+  to = sum;
 #else
   to = to + value * by;
 #endif

@@ -33,7 +33,8 @@ RB_KERNEL(stream, Words* to, const Words* a, const Words* b, rb_u32 first, rb_u3
   Words ramp;
   RB_UNROLL
   for (rb_u32 word = 0; word < kWords; ++word) ramp[word] = first + word * step;
-  rb_u64 at = (rb_u64)rb_group() * trips * rb_group_size() + rb_thread();
+  const rb_u32 group_size = rb_group_size();  // on a CPU this is a call, so it stays out of the loop
+  rb_u64 at = (rb_u64)rb_group() * trips * group_size + rb_thread();
   RB_NO_UNROLL
   for (rb_u32 trip = 0; trip < trips; ++trip) {
     prefetch(to, a, b, at, past_caches);
@@ -46,7 +47,7 @@ RB_KERNEL(stream, Words* to, const Words* a, const Words* b, rb_u32 first, rb_u3
     const Floats result = ((const Floats*)a)[at] + ((const Floats*)b)[at] * 2.0f;
     store(to + at, rb_bits(result), past_caches);
 #endif
-    at += rb_group_size();
+    at += group_size;
   }
 #ifdef STREAM_STORE
   asm volatile("sfence" ::: "memory");

@@ -7,13 +7,28 @@ constexpr int kTile = LOADS * RB_WAVE_SIZE;
 
 #if RB_CPU
 // Volatile keeps the loads in the order that the prefetcher needs. A CPU loads faster than it adds, but
-// can XOR three registers at once.
+// with AVX-512 it can XOR three registers at once.
 RB_DEVICE Words xor_tile(const volatile Words* from) {
   asm("" : "+r"(from));  // one base register, or each load gets an instruction for its address
   Words part = {};
+#if defined(__AVX2__) && RB_VECTOR_BYTES == 32
+  Words odd = {};  // a second chain, since one takes a cycle for each load
   RB_UNROLL
-  for (int i = 0; i < LOADS; ++i) part ^= from[i];
+  for (int i = 0; i < LOADS; i += 2) {
+    asm volatile("vpxor %1, %0, %0" : "+x"(part) : "m"(from[i]));
+    if (i + 1 < LOADS) asm volatile("vpxor %1, %0, %0" : "+x"(odd) : "m"(from[i + 1]));
+  }
+  return part ^ odd;
+#else
+  RB_UNROLL
+  for (int i = 0; i < LOADS; ++i) {
+    part ^= from[i];
+#ifdef __AVX512VL__
+    if (i % 2 == 1) asm volatile("" : "+v"(part));  // or g++ may load them all first, and spill
+#endif
+  }
   return part;
+#endif
 }
 #else
 RB_DEVICE void load_tile(const Words* from, Words (&to)[LOADS]) {
