@@ -166,6 +166,11 @@ std::string ArchTables::parent_of(const std::string& name) const {
   return closest;
 }
 
+/// The architecture itself, else the family that it resembles; empty where there is neither.
+std::string ArchTables::nearest_listed(const std::string& name) const {
+  return archs_.contains(name) ? name : parent_of(name);
+}
+
 std::vector<const ArchTables::Arch*> ArchTables::lineage(const std::string& name) const {
   std::vector<const Arch*> ancestors;
   Strings path;
@@ -217,7 +222,7 @@ Target ArchTables::resolve(const std::string& arch, const std::string& start) co
 
 Target ArchTables::target(const std::string& arch) const {
   const std::string name = lowercase(trimmed(arch.substr(0, arch.find(':'))));
-  const std::string start = archs_.contains(name) ? name : parent_of(name);
+  const std::string start = nearest_listed(name);
   Target found = start.empty() ? Target{} : resolve(name, start);
   if (found.backend().empty())
     throw InputError("unknown architecture '{}'; {}", arch, spelling_hint(name, names()));
@@ -225,7 +230,7 @@ Target ArchTables::target(const std::string& arch) const {
 }
 
 Target ArchTables::target(const DeviceInfo& device) const {
-  const std::string start = archs_.contains(device.arch) ? device.arch : parent_of(device.arch);
+  const std::string start = nearest_listed(device.arch);
   Target found = resolve(device.arch, start.empty() ? device.backend : start);
   Values& values = found.values;
   for (const auto& [key, value] : device.facts) values["device." + key] = value;

@@ -47,6 +47,7 @@ class ArchTables {
   void read_family(Arch& arch, const TomlNode& family, bool from_user);
   void check_key(const std::string& section, const TomlNode& node, bool from_user);
   std::string parent_of(const std::string& name) const;
+  std::string nearest_listed(const std::string& name) const;
   std::vector<const Arch*> lineage(const std::string& name) const;
   Target resolve(const std::string& arch, const std::string& start) const;
 

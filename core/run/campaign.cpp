@@ -112,17 +112,19 @@ void Campaign::compile(Progress& progress) {
   const std::vector<Reply> replies = in_parallel(kernels.size(), compile_one, config_.setup_timeout());
   std::map<std::string, std::string> advice;  // by target, once one of its kernels has failed
   for (std::size_t i = 0; i < kernels.size(); ++i) {
-    if (replies[i].ok()) compiled_[kernels[i].first] = replies[i].value[0];
-    for (DeviceRun& device : devices_) {
-      if (device.device().backend != kernels[i].second) continue;
-      if (replies[i].ok()) {
-        device.set_compiler(replies[i].value[1]);
-      } else if (const CompileJob trial = device.target().trial_job();
-                 trial.target == kernels[i].first.target) {
-        if (!advice.contains(trial.target))
-          advice[trial.target] = try_compiler(device.target(), config_.setup_timeout());
-        device.lose_kernel(kernels[i].first, advice[trial.target] + replies[i].failure, progress);
+    const auto& [kernel, backend] = kernels[i];
+    if (replies[i].ok()) {
+      compiled_[kernel] = replies[i].value[0];
+      for (DeviceRun& device : devices_) {
+        if (device.device().backend == backend) device.set_compiler(replies[i].value[1]);
       }
+      continue;
+    }
+    for (DeviceRun& device : devices_) {
+      if (device.device().backend != backend || device.target().trial_job().target != kernel.target) continue;
+      if (!advice.contains(kernel.target))
+        advice[kernel.target] = try_compiler(device.target(), config_.setup_timeout());
+      device.lose_kernel(kernel, advice[kernel.target] + replies[i].failure, progress);
     }
   }
 }

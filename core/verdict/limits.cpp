@@ -105,7 +105,7 @@ Limits::Limits(const Path& file) {
 Limits::Rules Limits::rules_for(const DeviceResults& device) const {
   Rules rules;
   for (const Section& section : sections_) {
-    if (section.property && !glob_matches(section.glob, device.*section.property)) continue;
+    if (!section.fits(device)) continue;
     for (const Rule& rule : section.rules) rules.push_back(&rule);
   }
   return rules;
@@ -114,8 +114,7 @@ Limits::Rules Limits::rules_for(const DeviceResults& device) const {
 std::set<std::string> Limits::device_globs(const DeviceResults* device) const {
   std::set<std::string> globs;
   for (const Section& section : sections_) {
-    if (section.property && (!device || glob_matches(section.glob, device->*section.property)))
-      globs.insert(section.glob);
+    if (section.property && (!device || section.fits(*device))) globs.insert(section.glob);
   }
   return globs;
 }

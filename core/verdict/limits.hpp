@@ -55,6 +55,8 @@ class Limits {
     std::string DeviceResults::* property;
     std::string glob;
     std::vector<Rule> rules;
+
+    bool fits(const DeviceResults& device) const { return !property || glob_matches(glob, device.*property); }
   };
 
   std::vector<Section> sections_;

@@ -142,10 +142,11 @@ class Judge {
     }
     const Norm norm = Norm::of(overall, &Reading::speed);
     if (!norm.known()) return;
+    const double allowance = norm.allowance(kRunToRun, deviations_among(overall.size()));
     for (const Reading& reading : overall) {
       const double loss = norm.loss(reading.speed);
       std::vector<Fault>& faults = verdicts_[reading.verdict].faults;
-      if (loss <= norm.allowance(kRunToRun, deviations_among(overall.size()))) continue;
+      if (loss <= allowance) continue;
       if (std::ranges::count(faults, FaultKind::outlier, &Fault::kind) > 0) continue;
       faults.push_back(
           {FaultKind::outlier, "",

@@ -117,11 +117,12 @@ class Walk : public rb::Case {
     host_.fill(data_, words);
     std::vector<std::uint32_t> tile_sums(kDistinctTiles);
     const std::uint64_t load_words = wave_size_ * host_.count("device.vector_bytes") / 4;
+    const bool adds = host_.is_gpu();
     for (std::uint64_t tile = 0; tile < kDistinctTiles; ++tile) {
       for (std::uint64_t word = 0; word < load_words; ++word) {
         std::uint32_t folded = 0;
         for (std::uint64_t i = tile * tile_words + word; i < (tile + 1) * tile_words; i += load_words) {
-          folded = host_.is_gpu() ? folded + words[i] : folded ^ words[i];
+          folded = adds ? folded + words[i] : folded ^ words[i];
         }
         tile_sums[tile] += folded;
       }
