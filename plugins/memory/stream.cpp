@@ -12,6 +12,12 @@ namespace {
 constexpr std::uint64_t kPeriod = 65521;  ///< floats before the inputs repeat: a prime
 constexpr std::uint32_t kOddStep = 0x9E3779B1;
 
+std::uint64_t workgroup_size(const rb::Host& host, Operation operation) {
+  if (operation == Operation::write) return 256;
+  return host.count(operation == Operation::copy ? "memory.small_workgroup_size"
+                                                 : "memory.triad_workgroup_size");
+}
+
 class Stream : public rb::Case {
  public:
   Stream(rb::Host host, const rb::Benchmark& benchmark, Operation operation)
@@ -21,7 +27,7 @@ class Stream : public rb::Case {
         operation_(operation),
         pattern_(rb::Data::chosen(host)),
         vector_words_(host.count("device.vector_bytes") / 4),
-        grid_(host.grid(1, operation == Operation::copy ? host.count("memory.small_workgroup_size") : 256)) {
+        grid_(host.grid(1, workgroup_size(host, operation))) {
     const std::uint64_t inputs = static_cast<std::uint64_t>(operation);
     const std::uint64_t vectors = dram_array_bytes(host, inputs + 1) / 4 / vector_words_;
     if (host.is_gpu() && !host.has("setting.workgroups") && !host.has("setting.workgroups_per_cu")) {

@@ -8,7 +8,7 @@ constexpr int kTile = LOADS * RB_WAVE_SIZE;
 #if RB_CPU
 // Volatile keeps the loads in the order that the prefetcher needs. A CPU loads faster than it adds, but
 // with AVX-512 it can XOR three registers at once.
-RB_DEVICE Words xor_tile(const volatile Words* from) {
+RB_DEVICE Words fold_tile(const volatile Words* from) {
   asm("" : "+r"(from));  // one base register, or each load gets an instruction for its address
   Words part = {};
 #if defined(__AVX2__) && RB_VECTOR_BYTES == 32
@@ -52,6 +52,15 @@ RB_DEVICE void load_tile(const Words* from, Words (&to)[LOADS]) {
   for (int i = 0; i < LOADS; ++i) to[i] = from[i * RB_WAVE_SIZE];
 #endif
 }
+
+RB_DEVICE Words fold_tile(const Words* from) {
+  Words tile[LOADS];
+  load_tile(from, tile);
+  Words part = tile[0];
+  RB_UNROLL
+  for (int i = 1; i < LOADS; ++i) part = part + tile[i];
+  return part;
+}
 #endif
 
 // `mask` is all ones for the check and zero for timing: every load is needed, yet nothing is written.
@@ -68,16 +77,7 @@ RB_KERNEL(walk, const Words* data, rb_u32 tiles, rb_u32 spacing, rb_u32 trips, r
   Words total = {};
   RB_NO_UNROLL
   for (rb_u32 trip = 0; trip < trips; ++trip) {
-#if RB_CPU
-    const Words part = xor_tile(set + (rb_u64)route.tile * kTile + rb_lane());
-#else
-    Words tile[LOADS];
-    load_tile(set + (rb_u64)route.tile * kTile + rb_lane(), tile);
-    Words part = tile[0];
-    RB_UNROLL
-    for (int i = 1; i < LOADS; ++i) part = part + tile[i];
-#endif
-    total = total + part;
+    total = total + fold_tile(set + (rb_u64)route.tile * kTile + rb_lane());
     route.advance();
   }
   rb_u32 sum = 0;
