@@ -14,9 +14,14 @@ constexpr std::uint64_t kSums = 4096, kLdsTiles = 2;
 constexpr std::uint64_t kDistinctTiles = 61;  ///< a prime, so that no stride meets only some of them
 constexpr std::uint32_t kCheckTrips = 3;
 
+std::string loads_key(Level level, const rb::Host& host) {
+  const std::string for_l2 = "memory.l2_loads_per_trip";
+  return level == Level::l2 && host.count(for_l2) > 0 ? for_l2 : "memory.loads_per_trip";
+}
+
 std::uint64_t loads_per_trip(Level level, const rb::Host& host) {
   // The two nearest levels answer so fast that the loop's own instructions would show among fewer loads.
-  const std::uint64_t listed = host.count("memory.loads_per_trip");
+  const std::uint64_t listed = host.count(loads_key(level, host));
   const std::uint64_t least = host.is_gpu() ? 8 : 64;
   return level == Level::lds || level == Level::l1 ? std::max(listed, least) : listed;
 }
@@ -149,14 +154,14 @@ class Walk : public rb::Case {
 
 void read_from(Level level, const rb::Host& host, rb::Benchmark& benchmark) {
   const std::uint64_t loads = loads_per_trip(level, host);
-  if (loads == 0 || loads > 64) rb::bad_table("memory.loads_per_trip must be from 1 to 64");
+  if (loads == 0 || loads > 64) rb::bad_table(loads_key(level, host), " must be from 1 to 64");
   benchmark.source =
       rb::define("LOADS", loads) + rb::define("SUMS", kSums) + rb::define("SCRAMBLE", scrambles(level, host));
   if (level == Level::lds) benchmark.source += rb::define("LDS_TILES", kLdsTiles);
   if (level == Level::l2 && !host.text("memory.bypass_load").empty()) {
     if (host.text("device.backend") == "hip" && loads != 4) {
-      rb::bad_table(
-          "memory.loads_per_trip must be 4 where an AMD GPU has a bypass_load; set that to \"\" for another");
+      rb::bad_table(loads_key(level, host),
+                    " must be 4 where an AMD GPU has a bypass_load; set that to \"\" for another");
     }
     benchmark.source += rb::define("BYPASS_LOAD", '"', host.text("memory.bypass_load"), '"') +
                         rb::define("BYPASS_FLAGS", '"', host.text("memory.bypass_flags"), '"') +

@@ -87,7 +87,8 @@ std::vector<Expected> architectures() {
       {"sm_86", {{"mfma.f16", "HMMA.16816.F16"}, {"mfma.sparse_i8", "IMMA.SP"}}},
       {"sm_89", {{"mfma.f8", "QMMA.16832"}}},
       {"sm_90",
-       {{"mfma.f16", "HGMMA.64x256x16"},
+       {{"memory.l2", "LDG.E.128.STRONG.GPU"},
+        {"mfma.f16", "HGMMA.64x256x16"},
         {"mfma.f8", "QGMMA"},
         {"mfma.sparse_f16", "HGMMA.SP"},
         {"memory.lds", "LDS.128"}}},
@@ -171,6 +172,13 @@ TEST_F(Audit, ARowsOwnStatementBeatsAnInheritedDualIssue) {
   )");
   const auto entries = audit("gfx1100", {"--arch-file", "packed.toml", "--only", "compute.fp16"});
   EXPECT_EQ(entries["compute.fp16"]["status"], "ok") << entries;
+}
+
+TEST_F(Audit, L2sOwnLoopLengthLeavesTheOtherReadsAlone) {
+  write("longer.toml", "[arch.gfx942]\nmemory.l2_loads_per_trip = 8");
+  const auto entries = audit("gfx942", {"--arch-file", "longer.toml", "--only", "memory.l2,memory.hbm_read"});
+  EXPECT_EQ(entries["memory.l2"]["count"], 8);
+  EXPECT_EQ(entries["memory.hbm_read"]["count"], 4);
 }
 
 TEST_F(Audit, CountsBothHalvesOfTheCompilersDualIssueOnAnUnlistedRadeon) {

@@ -81,6 +81,12 @@ double hit_share(unsigned tiles, std::size_t capacity, unsigned units, unsigned 
 }
 
 TEST_P(WorkingSets, TheL2RouteMissesL1OrItsLoadsPassIt) {
+  // NVIDIA's counters show that this load never hits L1. No hardware has shown that of AMD's.
+  if (host.text("device.backend") == "cuda") {
+    EXPECT_THAT(host.text("memory.bypass_load"), ::testing::StartsWith("ld.global.cg."));
+    return;
+  }
+  ASSERT_EQ(host.count("memory.l2_loads_per_trip"), 0) << "the tile below must follow it";
   const std::uint64_t tile = host.count("memory.loads_per_trip") * host.count("device.wave_size") * 16;
   const auto units = static_cast<unsigned>(host.count("device.compute_units"));
   if (!host.text("memory.bypass_load").empty()) {

@@ -112,6 +112,8 @@ TEST_F(ArchFiles, WrongKeysAndValuesAreRefused) {
   refuses("[arch.gfx942.device]\nwave_size = 0", 2, "from 1 to 256");
   refuses("[arch.gfx942.device]\nbackend = 'rocm'", 2, "one of hip, cuda, cpu");
   refuses("[arch.gfx90a.memory]\nloads_per_trip = 8", 2, "must be 4");
+  refuses("[arch.gfx90a.memory]\nl2_loads_per_trip = 8", 2, "l2_loads_per_trip must be 4");
+  refuses("[arch.gfx942.memory]\nl2_loads_per_trip = 65", 2, "l2_loads_per_trip must be from 1 to 64");
   refuses("[arch.gfx942.mfma.f61]\nops_per_clock = 1", 2, "lacks the key 'builtin'");
 }
 

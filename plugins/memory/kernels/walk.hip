@@ -1,4 +1,4 @@
-// Read bandwidth at any level. On each trip a wave reads one tile: LOADS full-width loads, all in flight.
+// Read bandwidth at any level. On each trip a wave reads one tile: LOADS independent full-width loads.
 // The working set's size, and the route through it, decide which level serves them.
 #include "walk_order.h"
 
