@@ -1,9 +1,9 @@
 #include "support/fleet.hpp"
 
 #include <algorithm>
-#include <array>
 #include <fstream>
 #include <random>
+#include <span>
 
 #include "results/json.hpp"
 #include "results/reference_columns.hpp"
@@ -16,12 +16,8 @@ constexpr int kDevicesPerNode = 8;
 constexpr int kComputeUnits = 132;
 constexpr double kRatedMhz = 1980;
 
-constexpr std::array<ReferenceColumn, 4> kFurtherColumns{{
-    {"HBMReadBw", "memory.hbm_read", "GB/s", Roof::none, "HBM"},
-    {"HBMWriteBw", "memory.hbm_write", "GB/s", Roof::none, "HBM"},
-    {"BF16Flops", "compute.bf16", "GFLOP/s", Roof::vector, "bf16"},
-    {"MFMAXF32Flops", "mfma.xf32", "GFLOP/s", Roof::matrix, "xf32"},
-}};
+/// Those of a default run: the rest are measured on request.
+constexpr auto kDefaultFurtherColumns = std::span(kFurtherColumns).first<4>();
 
 Result constructed_result(const ReferenceColumn& column, std::mt19937& random) {
   const auto noise = [&](double deviation) { return std::normal_distribution(1.0, deviation)(random); };
@@ -111,7 +107,8 @@ Run constructed_run(int node, int devices, unsigned seed) {
       device.table[formatted("constructed.table.key{}", key)] = key;
     for (std::int64_t key = 0; key < 20; ++key) device.facts[formatted("constructed_fact{}", key)] = key;
     for (const auto& column : kReferenceColumns) device.results.push_back(constructed_result(column, random));
-    for (const auto& column : kFurtherColumns) device.results.push_back(constructed_result(column, random));
+    for (const auto& column : kDefaultFurtherColumns)
+      device.results.push_back(constructed_result(column, random));
     run.devices.push_back(std::move(device));
   }
   return run;
