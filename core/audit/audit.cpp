@@ -66,7 +66,7 @@ Json examine(const Target& target, const Toolchain& toolchain, const std::vector
 }
 
 Audited unaudited(const Benchmark& benchmark) {
-  if (!benchmark.runnable()) return {benchmark.name(), benchmark.blank.status, benchmark.blank.reason};
+  if (!benchmark.runnable()) return {benchmark.name(), benchmark.declared.status, benchmark.declared.reason};
   if (benchmark.source.empty()) return {benchmark.name(), Status::skipped, "it has no kernel of its own"};
   if (benchmark.instructions.empty())
     return {benchmark.name(), Status::skipped, "it declares no instruction to look for"};

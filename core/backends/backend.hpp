@@ -64,6 +64,7 @@ class Device {
 struct Reading {
   std::optional<double> watts, celsius, clock_mhz;
   Strings throttle_reasons;
+  std::optional<double> power_limit_watts;
 };
 
 /// The vendor's management library, for one device.

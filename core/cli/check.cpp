@@ -1,4 +1,4 @@
-#include "verdict/check.hpp"
+#include "check/check.hpp"
 
 #include <algorithm>
 #include <array>

@@ -9,22 +9,23 @@ namespace roofbench {
 namespace {
 
 std::string limit_text(const Benchmark& benchmark, const Target& target) {
-  Result result = benchmark.blank;
+  Result result = benchmark.declared;
   apply_limit(result, benchmark.limit, benchmark.unit_scale, target);
   if (result.peak) return figure_text(result.peak);
   return benchmark.limit.per_cu_clock > 0 ? formatted("{:g}/clk/CU", benchmark.limit.per_cu_clock) : "-";
 }
 
 Strings row_of(const Benchmark& benchmark, const Target& target) {
-  const Result& blank = benchmark.blank;
-  if (!benchmark.runnable()) return {blank.name, formatted("{}: {}", to_text(blank.status), blank.reason)};
+  const Result& declared = benchmark.declared;
+  if (!benchmark.runnable())
+    return {declared.name, formatted("{}: {}", to_text(declared.status), declared.reason)};
   Strings settings;
   for (const Setting& setting : benchmark.settings) {
     if (!find_setting(general_settings(), setting.name)) settings.push_back(setting.name);
   }
-  Strings remarks = blank.notes;
+  Strings remarks = declared.notes;
   if (!settings.empty()) remarks.push_back("settings: " + joined(settings));
-  return {blank.name, benchmark.on_request ? "on request" : "default", blank.unit,
+  return {declared.name, benchmark.on_request ? "on request" : "default", declared.unit,
           limit_text(benchmark, target), joined(remarks, "; ")};
 }
 
@@ -46,7 +47,7 @@ int list_command(const ListOptions& options) {
   bool has_failed_row = false;
   for (const Benchmark& benchmark : catalog.list(target)) {
     rows.push_back(row_of(benchmark, target));
-    has_failed_row |= !benchmark.runnable() && benchmark.blank.status == Status::failed;
+    has_failed_row |= !benchmark.runnable() && benchmark.declared.status == Status::failed;
   }
   print(formatted("Benchmarks for {}\n\n{}", target.arch, tabulate(rows, "lllrl")));
   if (!target.known) warn(target.advice());

@@ -17,6 +17,7 @@ struct Setting {
   std::vector<Value> defaults;
   Strings choices;
   double minimum = 0, maximum = 0;  ///< both zero: any
+  std::string unit;
 
   /// The value in its plain spelling. Throws InputError, beginning with `place`, if it is not valid.
   Value checked(const Value& value, std::string_view place) const;

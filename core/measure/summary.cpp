@@ -2,13 +2,13 @@
 
 #include <set>
 
-#include "measure/statistics.hpp"
+#include "results/throttling.hpp"
+#include "statistics/statistics.hpp"
 
 namespace roofbench {
 namespace {
 
 constexpr double kUnstable = 0.02;
-constexpr double kThrottledBelow = 0.97;  ///< of the rated clock
 
 double device_fact(const Target& target, std::string_view key) {
   return number_at(target.values, formatted("device.{}", key)).value_or(0);
@@ -41,7 +41,8 @@ void label_throttling(Result& result, const std::vector<Sample>& samples, double
   for (std::size_t i = 0; i < samples.size(); ++i) {
     const Strings& given = samples[i].reading.throttle_reasons;
     reasons.insert(given.begin(), given.end());
-    if (!given.empty() || samples[i].timing.clock_mhz.value_or(rated_mhz) < kThrottledBelow * rated_mhz) {
+    const Figure rated = rated_mhz > 0 ? Figure(rated_mhz) : std::nullopt;
+    if (lost_speed(samples[i].timing.clock_mhz, samples[i].reading.clock_mhz, rated, given)) {
       result.throttled_samples.push_back(static_cast<int>(i));
     }
   }
@@ -61,7 +62,7 @@ void apply_limit(Result& result, const PeakRate& limit, double unit_scale, const
     if (rated_mhz > 0) result.peak = per_mhz * rated_mhz;
     if (result.clock_mhz) result.peak_at_clock = per_mhz * *result.clock_mhz;
     result.peak_formula = formatted("{} CUs x {:g} {}/clk x {}", units, limit.per_cu_clock,
-                                    result.unit.ends_with("B/s") ? "B" : "ops",
+                                    result.quantity == Quantity::byte_rate ? "B" : "ops",
                                     rated_mhz > 0 ? formatted("{} MHz", rated_mhz) : "clock");
   } else {
     return;
@@ -99,6 +100,7 @@ void summarize(Result& result, const std::vector<Sample>& samples, double unit_s
 
   result.sample_watts = series_of(samples, [](const Sample& sample) { return sample.reading.watts; });
   result.power_watts = median_of(result.sample_watts);
+  result.power_limit_watts = samples.back().reading.power_limit_watts;
   result.temperature_celsius = samples.back().reading.celsius;
   if (const Figure mhz =
           median_of(series_of(samples, [](const Sample& sample) { return sample.reading.clock_mhz; }))) {

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "results/version1.hpp"
 #include "util/error.hpp"
 
 namespace roofbench {
@@ -25,22 +26,29 @@ Benchmark from_abi(const rb_benchmark& declared) {
   if (declared.source && !declared.entry) throw Error("{}: the kernel has a source but no entry", name);
 
   constexpr std::array kRoofs{Roof::none, Roof::memory, Roof::vector, Roof::matrix, Roof::sparse};
-  Result blank{.name = name,
-               .method = static_cast<int>(std::max(declared.method, 1U)),
-               .status = declared.status == RB_OK        ? Status::ok
-                         : declared.status == RB_SKIPPED ? Status::skipped
-                                                         : Status::failed,
-               .reason = text_or_empty(declared.reason),
-               .unit = text_or_empty(declared.unit),
-               .better = declared.flags & RB_LOWER_IS_BETTER ? Better::lower : Better::higher,
-               .roof = declared.roof < kRoofs.size() ? kRoofs[declared.roof] : Roof::none,
-               .label = text_or_empty(declared.label),
-               .csv_column = column,
-               .clock_bound = (declared.flags & RB_CLOCK_BOUND) != 0};
-  if (declared.note) blank.notes.emplace_back(declared.note);
-  return {.blank = std::move(blank),
+  const double unit_scale = declared.unit_scale > 0 ? declared.unit_scale : 1e9;
+  Result result{
+      .name = name,
+      .method = static_cast<int>(std::max(declared.method, 1U)),
+      .status = declared.status == RB_OK        ? Status::ok
+                : declared.status == RB_SKIPPED ? Status::skipped
+                                                : Status::failed,
+      .reason = text_or_empty(declared.reason),
+      .unit = text_or_empty(declared.unit),
+      .better = declared.flags & RB_LOWER_IS_BETTER ? Better::lower : Better::higher,
+      .roof = declared.roof < kRoofs.size() ? kRoofs[declared.roof] : Roof::none,
+      .label = text_or_empty(declared.label),
+      .csv_column = column,
+      .clock_bound = (declared.flags & RB_CLOCK_BOUND) != 0,
+      .full_power = (declared.flags & RB_FULL_POWER) != 0,
+      .quantity = static_cast<Quantity>(std::min<std::uint64_t>(declared.quantity, RB_QUANTITY_OTHER)),
+      .base_unit = text_or_empty(declared.base_unit),
+      .unit_scale = unit_scale};
+  if (declared.note) result.notes.emplace_back(declared.note);
+  apply_version1_defaults(result, unit_scale);
+  return {.declared = std::move(result),
           .on_request = (declared.flags & RB_ON_REQUEST) != 0,
-          .unit_scale = declared.unit_scale > 0 ? declared.unit_scale : 1e9,
+          .unit_scale = unit_scale,
           .limit = {declared.limit_per_cu_clock, declared.limit_per_second,
                     text_or_empty(declared.limit_formula)},
           .source = text_or_empty(declared.source),
@@ -60,7 +68,8 @@ Setting from_abi(const rb_setting& declared) {
   Setting setting{.name = text_or_empty(declared.name),
                   .type = static_cast<Setting::Type>(declared.type),
                   .minimum = declared.minimum,
-                  .maximum = declared.maximum};
+                  .maximum = declared.maximum,
+                  .unit = text_or_empty(declared.unit)};
   if (!is_plain_name(setting.name) || declared.type > RB_BOOLEAN) {
     throw Error("the setting '{}' needs a lower-case name and a known type", setting.name);
   }

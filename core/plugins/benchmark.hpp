@@ -25,7 +25,7 @@ struct PeakRate {
 
 struct Benchmark {
   std::string plugin;
-  Result blank;  ///< how each of its results begins: name, unit and the like, and why it cannot run, if so
+  Result declared;  ///< how each of its results begins: name, unit and the like, and why it cannot run, if so
   bool on_request = false;
   double unit_scale = 1;
   PeakRate limit;
@@ -36,8 +36,8 @@ struct Benchmark {
   std::vector<Instruction> instructions;
   double max_other_share = 0;
 
-  const std::string& name() const { return blank.name; }
-  bool runnable() const { return blank.status == Status::ok; }
+  const std::string& name() const { return declared.name; }
+  bool runnable() const { return declared.status == Status::ok; }
 };
 
 /// A struct from across the ABI, with every field that its writer did not know as zero.

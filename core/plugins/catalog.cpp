@@ -17,6 +17,7 @@ void fields(Setting& setting, auto field) {
   field("choices", setting.choices);
   field("minimum", setting.minimum);
   field("maximum", setting.maximum);
+  field("unit", setting.unit);
 }
 
 void fields(Instruction& instruction, auto field) {
@@ -27,7 +28,7 @@ void fields(Instruction& instruction, auto field) {
 }
 
 void fields(Benchmark& benchmark, auto field) {
-  field("blank", benchmark.blank);
+  field("declared", benchmark.declared);
   field("on_request", benchmark.on_request);
   field("unit_scale", benchmark.unit_scale);
   field("limit_per_cu_clock", benchmark.limit.per_cu_clock);
@@ -79,7 +80,7 @@ Json ask_everywhere(const Path& file, const ArchTables& tables, const std::vecto
 void settle_columns(std::vector<Benchmark>& benchmarks) {
   std::map<std::string, std::string> owners{{"device", "the device's index"}};
   for (Benchmark& benchmark : benchmarks) {
-    std::string& column = benchmark.blank.csv_column;
+    std::string& column = benchmark.declared.csv_column;
     if (column.empty()) continue;
     const Strings headers{column, column + "Low", column + "High"};
     const auto taken = std::ranges::find_if(
@@ -203,7 +204,7 @@ std::vector<Benchmark> Catalog::list(const Target& target) {
   // Memory roofs first, then vector, matrix and the rest, whatever the plugins' files are called.
   std::multimap<std::tuple<bool, bool, Roof>, Benchmark> ordered;
   for (const Benchmark& one : std::exchange(benchmarks, {}))
-    ordered.emplace(std::tuple(one.on_request, one.blank.roof == Roof::none, one.blank.roof), one);
+    ordered.emplace(std::tuple(one.on_request, one.declared.roof == Roof::none, one.declared.roof), one);
   for (auto& [place, one] : ordered) benchmarks.push_back(std::move(one));
   return benchmarks;
 }

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <set>
 
-#include "verdict/inspect.hpp"
-#include "verdict/noise.hpp"
+#include "check/inspect.hpp"
+#include "results/noise.hpp"
 
 namespace roofbench {
 namespace {
@@ -39,7 +39,7 @@ void Fleet::add(const Path& file, const Run& run, const DeviceResults& device) {
   model.peers.add(number, verdict.origin, device);
   model.devices.push_back(number);
   for (const Result& result : device.results) {
-    if (!has_figure(result)) continue;
+    if (!result.has_figure()) continue;
     const auto [entry, is_new] = model.index.try_emplace(result.id(), model.figures.size());
     if (is_new) {
       const auto is_number = [&](const std::string& key) {

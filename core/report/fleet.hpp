@@ -4,7 +4,7 @@
 #include <map>
 #include <vector>
 
-#include "verdict/peers.hpp"
+#include "check/peers.hpp"
 
 namespace roofbench {
 

@@ -41,6 +41,12 @@ void fields(Result& result, auto field) {
   field("sample_clocks_mhz", result.sample_clocks_mhz);
   field("sample_watts", result.sample_watts);
   field("throttled_samples", result.throttled_samples);
+  field("quantity", result.quantity);
+  field("base_unit", result.base_unit);
+  field("unit_scale", result.unit_scale);
+  field("full_power", result.full_power);
+  field("setting_units", result.setting_units);
+  field("power_limit_watts", result.power_limit_watts);
 }
 
 void fields(Finding& finding, auto field) {

@@ -16,8 +16,7 @@ std::optional<Gap> gap_of(const Result& result) {
   const double limit = result.peak.value_or(result.peak_at_clock.value_or(0));
   if (!result.measured() || result.better != Better::higher || limit <= 0) return std::nullopt;
   Gap gap{.limit = limit, .reached = *result.value / limit};
-  // A file need not say that a benchmark is bound by the clock: two different limits show it.
-  if (result.peak && result.peak_at_clock && (result.clock_bound || result.peak != result.peak_at_clock)) {
+  if (result.peak && result.peak_at_clock && result.follows_clock()) {
     gap.clock = 1 - *result.peak_at_clock / limit;
   }
   gap.rest = 1 - gap.reached - gap.clock.value_or(0);

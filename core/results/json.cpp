@@ -12,6 +12,11 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Roof, {{Roof::none, nullptr},
                                     {Roof::vector, "vector"},
                                     {Roof::matrix, "matrix"},
                                     {Roof::sparse, "sparse"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Quantity, {{Quantity::undeclared, nullptr},
+                                        {Quantity::byte_rate, "byte_rate"},
+                                        {Quantity::operation_rate, "operation_rate"},
+                                        {Quantity::time, "time"},
+                                        {Quantity::other, "other"}})
 // NOLINTEND(performance-*)
 
 void to_json(Json& json, Status status) { json = to_text(status); }

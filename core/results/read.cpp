@@ -6,7 +6,7 @@
 #include <set>
 
 #include "results/read_formats.hpp"
-#include "results/reference_columns.hpp"
+#include "results/version1.hpp"
 #include "util/error.hpp"
 
 namespace roofbench {
@@ -109,12 +109,8 @@ void infer_sweep(const std::vector<Result*>& points) {
 void complete(DeviceResults& device) {
   std::map<std::string_view, std::vector<Result*>> unswept;
   for (Result& result : device.results) {
+    upgrade_from_version1(result, device.rated_clock_mhz);
     if (result.swept.empty()) unswept[result.name].push_back(&result);
-    const auto known = std::ranges::find(kReferenceColumns, result.name, &ReferenceColumn::benchmark);
-    if (known == kReferenceColumns.end()) continue;
-    if (result.roof == Roof::none) result.roof = known->roof;
-    if (result.label.empty()) result.label = known->label;
-    if (result.csv_column.empty()) result.csv_column = known->column;
   }
   for (const auto& [name, points] : unswept) {
     if (points.size() > 1) infer_sweep(points);

@@ -80,6 +80,10 @@ inline void store(Roof& target, const Token& token) {
   target = token.choice<Roof>({"none", "memory", "vector", "matrix", "sparse"});
 }
 
+inline void store(Quantity& target, const Token& token) {
+  target = token.choice<Quantity>({"undeclared", "byte_rate", "operation_rate", "time", "other"});
+}
+
 template <class T>
 void store(std::optional<T>& target, const Token& token) {
   if (token.kind != Token::null) store(target.emplace(), token);

@@ -21,6 +21,10 @@ enum class Better { higher, lower };
 /// The part a result plays in a roofline.
 enum class Roof { none, memory, vector, matrix, sparse };
 
+/// What a figure is an amount of, in the order of the ABI's constants. Only version 1 leaves it undeclared,
+/// and version1.hpp fills that in as the plugin or the file is read.
+enum class Quantity { undeclared, byte_rate, operation_rate, time, other };
+
 /// Noise may lift a figure this far over its limit; anything more is flagged.
 constexpr double kLimitTolerance = 1.03;
 
@@ -39,6 +43,11 @@ struct Result {
   std::string label;  ///< a memory roof's level ("HBM"), else the datatype ("f16"); may be empty
   std::string csv_column;
   bool clock_bound = false;  ///< scales with the core clock, so it is also judged per clock
+  bool full_power = false;   ///< drives the device to its power limit, where its clock varies
+  Quantity quantity = Quantity::undeclared;
+  std::string base_unit;  ///< `unit` without its prefix; empty where prefixes do not apply
+  double unit_scale = 1;  ///< one `unit` in bytes or operations a second, or in seconds: 1e9 for GB/s
+  Values setting_units;   ///< of those `params` that have one; "B" is a size
 
   Figure work, seconds;  ///< of one sample
   Figure value;          ///< the median. A failed check keeps its figure here: test `status` first.
@@ -49,20 +58,26 @@ struct Result {
   std::string peak_formula;
   Figure intensity;     ///< operations per byte, for a result that is a point under the roofs
   Figure cold_seconds;  ///< the first call, on the host's clock; not among the samples
-  Figure power_watts, temperature_celsius;
-  Strings throttle_reasons;
-  Strings notes;   ///< remarks for the reader: unstable, above the limit, not the fastest form
-  Values details;  ///< further facts from the plugin, such as working_set_bytes or library
+  Figure power_watts, power_limit_watts, temperature_celsius;
+  Strings throttle_reasons;  ///< as the driver gave them, whether or not speed was lost
+  Strings notes;             ///< remarks for the reader: unstable, above the limit, not the fastest form
+  Values details;            ///< further facts from the plugin, such as working_set_bytes or library
 
   /// In the order taken. Each other series is as long as `samples`, or empty when none of it is known.
   std::vector<double> samples;
   std::vector<double> sample_times;  ///< seconds since the first sample began
   std::vector<Figure> sample_clocks_mhz, sample_watts;
-  std::vector<int> throttled_samples;  ///< indices into `samples`
+  std::vector<int> throttled_samples;  ///< indices into `samples`, of those that lost speed
 
   /// The name with the swept parameters, as "memory.l1 data=zeros": what identifies a result.
   std::string id() const;
   bool measured() const { return status == Status::ok && value.has_value(); }
+
+  /// Measured, with a figure that ratios can be taken of.
+  bool has_figure() const { return measured() && *value > 0; }
+
+  /// Declared so, or shown by a limit that moved with the measured clock.
+  bool follows_clock() const { return clock_bound || (peak && peak_at_clock && peak != peak_at_clock); }
 };
 
 /// What a plugin concluded from a whole sweep, such as the size of a cache.

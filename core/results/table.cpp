@@ -62,13 +62,6 @@ Strings row_of(const Result& result) {
 
 }  // namespace
 
-std::string figure_text(Figure figure) {
-  if (!figure) return "-";
-  const int decimals =
-      *figure > 0 ? std::clamp(3 - static_cast<int>(std::floor(std::log10(*figure))), 0, 12) : 0;
-  return formatted("{:.{}f}", *figure, decimals);
-}
-
 std::string results_table(const DeviceResults& device) {
   std::vector<Strings> figures{
       {"benchmark", "value", "unit", "spread", "limit", "share", "clock", "at clock", ""}};

@@ -167,7 +167,7 @@ void Campaign::measure_together(std::vector<DeviceRun*> group, Output& output, P
     unsaved = false;
   };
   supervise(queues, config_.timeout, [&] {
-    if (unsaved && output.is_rested()) save();
+    if (unsaved && output.is_checkpoint_due()) save();
   });
   if (unsaved) save();
 }

@@ -39,7 +39,7 @@ DeviceRun::DeviceRun(DeviceInfo device, const Config& config, Catalog& catalog)
     const Sweep sweep = plan_sweep(config, benchmark.name(), benchmark.settings);
     for (const Values& settings : sweep.cases) {
       cases_.push_back({&benchmark, catalog.plugin_of(benchmark).file, settings, sweep.swept});
-      results_.push_back(benchmark.runnable() ? std::nullopt : std::optional(cases_.back().blank()));
+      results_.push_back(benchmark.runnable() ? std::nullopt : std::optional(cases_.back().initial_result()));
     }
   }
 }
@@ -103,30 +103,31 @@ Queue DeviceRun::queue(const CodeObjects& compiled, Progress& progress,
   const std::vector<std::size_t> indices = pending();
   const auto announce = [this, indices, &progress](std::size_t job) {
     if (job < indices.size())
-      progress.doing(formatted("{} {}", device_.id(), cases_[indices[job]].blank().id()));
+      progress.doing(formatted("{} {}", device_.id(), cases_[indices[job]].initial_result().id()));
   };
   announce(0);
-  const auto bench = std::make_shared<Bench>(device_, target_, compiled);
-  return {
-      .jobs = indices.size(),
-      .work =
-          [this, indices, bench](std::size_t job) {
-            const unsigned others = job == 0 ? bench->other_processes() : 0;
-            const Result result = bench->measure(cases_[indices[job]]);
-            return Json{{"result", result}, {"ignored", bench->ignored_settings()}, {"others", others}};
-          },
-      .done =
-          [this, indices, announce, changed, &progress](std::size_t job, const Reply& reply) {
-            accept(indices[job], reply, progress);
-            announce(job + 1);
-            changed();
-          },
-      // A fault leaves a GPU's context unusable, and a wrong kernel may have written anywhere.
-      .spoils = [](const Json& reply) { return reply["result"]["status"].get<Status>() == Status::failed; }};
+  const auto measurer = std::make_shared<Measurer>(device_, target_, compiled);
+  return {.jobs = indices.size(),
+          .work =
+              [this, indices, measurer](std::size_t job) {
+                const unsigned others = job == 0 ? measurer->other_processes() : 0;
+                const Result result = measurer->measure(cases_[indices[job]]);
+                return Json{
+                    {"result", result}, {"ignored", measurer->ignored_settings()}, {"others", others}};
+              },
+          .done =
+              [this, indices, announce, changed, &progress](std::size_t job, const Reply& reply) {
+                accept(indices[job], reply, progress);
+                announce(job + 1);
+                changed();
+              },
+          // A fault leaves a GPU's context unusable, and a wrong kernel may have written anywhere.
+          .needs_new_worker =
+              [](const Json& reply) { return reply["result"]["status"].get<Status>() == Status::failed; }};
 }
 
 void DeviceRun::accept(std::size_t index, const Reply& reply, Progress& progress) {
-  Result& result = results_[index].emplace(cases_[index].blank());
+  Result& result = results_[index].emplace(cases_[index].initial_result());
   if (reply.ok()) {
     result = reply.value["result"].get<Result>();
     if (const unsigned others = reply.value["others"]; others > 0) {

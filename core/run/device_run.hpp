@@ -1,7 +1,7 @@
 // One device's part of a run: its cases, and their results as they come in.
 #pragma once
 
-#include "measure/bench.hpp"
+#include "measure/measurer.hpp"
 #include "plugins/catalog.hpp"
 #include "run/progress.hpp"
 #include "worker/supervisor.hpp"

@@ -71,7 +71,7 @@ void Output::checkpoint(const Run& run) {
   } catch (const Error& error) {
     if (!std::exchange(warned_, true)) warn(formatted("{}; measuring goes on", error.what()));
   }
-  rested_at_ = Clock::now() + 4 * (Clock::now() - start);
+  next_checkpoint_ = Clock::now() + 4 * (Clock::now() - start);
 }
 
 Strings Output::finish(const Run& run) const {

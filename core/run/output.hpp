@@ -15,7 +15,7 @@ class Output {
   Path results_file() const { return folder_ / "results.json"; }
 
   /// Whether a checkpoint now would keep writing to a small part of the run's time.
-  bool is_rested() const { return Clock::now() >= rested_at_; }
+  bool is_checkpoint_due() const { return Clock::now() >= next_checkpoint_; }
 
   /// Stores an unfinished run. A failure is only a warning: the last write may still succeed.
   void checkpoint(const Run& run);
@@ -28,7 +28,7 @@ class Output {
 
   Path folder_;
   Strings earlier_files_;
-  Clock::time_point rested_at_;
+  Clock::time_point next_checkpoint_;
   bool warned_ = false;
 };
 

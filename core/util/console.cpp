@@ -2,7 +2,6 @@
 
 #include <unistd.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
@@ -11,6 +10,17 @@ namespace roofbench {
 namespace {
 
 bool stdout_failed = false;
+
+void diagnose(std::string_view message, bool wrap) {
+  // On a terminal the message replaces the progress bar, which is then drawn again below it.
+  std::string text = isatty(STDERR_FILENO) ? "\r\x1b[K" : "";
+  std::size_t indent = 0;
+  for (const std::string& line : split(message, '\n')) {
+    text += wrap ? paragraph(line, indent) : std::string(indent, ' ') + printable(line) + '\n';
+    indent = 2;
+  }
+  std::fputs(text.c_str(), stderr);
+}
 
 }  // namespace
 
@@ -24,36 +34,10 @@ void print(std::string_view text) {
 
 bool print_failed() { return stdout_failed; }
 
-void inform(std::string_view line) {
-  // On a terminal the line replaces the progress bar, which is then drawn again below it.
-  const std::string_view erase = isatty(STDERR_FILENO) ? "\r\x1b[K" : "";
-  std::fputs(formatted("{}{}\n", erase, line).c_str(), stderr);
-}
+void inform(std::string_view message) { diagnose(message, true); }
 
-void warn(std::string_view line) { inform(formatted("warning: {}", line)); }
+void warn(std::string_view message) { inform(formatted("warning: {}", message)); }
 
-void complain(std::string_view line) { inform(formatted("error: {}", line)); }
-
-std::string tabulate(const std::vector<Strings>& rows, std::string_view alignment) {
-  const auto runs_on = [&](const Strings& row, std::size_t column) {
-    return column + 1 == row.size() && row.size() < alignment.size();
-  };
-  std::vector<std::size_t> widths(alignment.size());
-  for (const Strings& row : rows) {
-    for (std::size_t i = 0; i < row.size(); ++i) {
-      if (!runs_on(row, i)) widths.at(i) = std::max(widths.at(i), row[i].size());
-    }
-  }
-  std::string text;
-  for (const Strings& row : rows) {
-    std::string line;
-    for (std::size_t i = 0; i < row.size(); ++i) {
-      const bool right = alignment[i] == 'r' && !runs_on(row, i);
-      line += right ? formatted("{:>{}}  ", row[i], widths[i]) : formatted("{:<{}}  ", row[i], widths[i]);
-    }
-    text += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
-  }
-  return text;
-}
+void complain(std::string_view message) { diagnose(formatted("error: {}", message), isatty(STDERR_FILENO)); }
 
 }  // namespace roofbench

@@ -28,7 +28,7 @@ void work_through(const Queue& queue, std::size_t first, const Worker::Send& sen
     } catch (...) {
       failure = "an exception that is not a std::exception";
     }
-    fit = failure.empty() && !(queue.spoils && queue.spoils(value));
+    fit = failure.empty() && !(queue.needs_new_worker && queue.needs_new_worker(value));
     std::string message;
     Json::to_cbor(Json::array({value, failure, fit}), message);
     send(message);

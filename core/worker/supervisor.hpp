@@ -23,7 +23,7 @@ struct Queue {
   std::function<Json(std::size_t job)> work;                ///< in the worker
   std::function<void(std::size_t job, const Reply&)> done;  ///< in the parent
   /// Whether a job that returned this may have left the worker unfit for the next.
-  std::function<bool(const Json&)> spoils;
+  std::function<bool(const Json&)> needs_new_worker;
 };
 
 /// Runs the queues side by side, and calls `tick` every so often. A job may take up to `timeout`.

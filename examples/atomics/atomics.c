@@ -22,7 +22,9 @@ static rb_status list(const rb_host* host) {
                                   .unit = "GOP/s",
                                   .csv_column = "AtomicAddOps",
                                   .source = atomics_hip,
-                                  .entry = "add"};
+                                  .entry = "add",
+                                  .quantity = RB_QUANTITY_OPERATION_RATE,
+                                  .base_unit = "OP/s"};
   const rb_instruction add = {.size = sizeof add,
                               .pattern = host->text(host, "atomics.instruction"),
                               .credited = ADDS_PER_TRIP,

@@ -51,7 +51,9 @@ static std::vector<rb::Benchmark> benchmarks(rb::Host host) {
            .instructions = {{host.text("popcount.instruction"), static_cast<double>(chains * kSteps), 1}},
            .max_other_share = 0.55,  // NVIDIA adds in an instruction of its own
            .settings = {{.name = "chains", .defaults = "8", .minimum = 1, .maximum = 32}},
-           .prepare = rb::make<Popcount>()}};
+           .prepare = rb::make<Popcount>(),
+           .quantity = RB_QUANTITY_OPERATION_RATE,
+           .base_unit = "OP/s"}};
 }
 
 RB_PLUGIN("popcount", "1.0", arch_toml, benchmarks)

@@ -201,7 +201,9 @@ rb::Benchmark from_row(const rb::Host& host, const std::string& name) {
                           .label = host.text(row + ".input"),
                           .csv_column = column_of(name, is_integer),
                           .note = host.text(row + ".note"),
-                          .limit_per_cu_clock = host.number(row + ".ops_per_clock")};
+                          .limit_per_cu_clock = host.number(row + ".ops_per_clock"),
+                          .quantity = RB_QUANTITY_OPERATION_RATE,
+                          .base_unit = is_integer ? "OP/s" : "FLOP/s"};
   if (host.has(row)) {
     benchmark.skip(host.text(row));
     return benchmark;

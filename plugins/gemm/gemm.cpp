@@ -80,7 +80,10 @@ class Matmul : public rb::Case {
     matrices_.fill(pattern_);
     host.record("label", name_of(problem_.input));
     host.record("intensity", problem_.operations() / problem_.traffic());
-    if (problem_.input == Type::i8) host.record("unit", "GOP/s");
+    if (problem_.input == Type::i8) {
+      host.record("unit", "GOP/s");
+      host.record("base_unit", "OP/s");
+    }
     const std::string unit = unit_of(host, problem_);
     if (const double limit = host.number(unit + ".ops_per_clock"); limit > 0) {
       host.record("limit_per_cu_clock", limit);
@@ -120,7 +123,7 @@ std::vector<rb::Benchmark> benchmarks(rb::Host host) {
   };
   rb::Benchmark matmul{
       .name = "gemm.matmul",
-      .flags = RB_ON_REQUEST,
+      .flags = RB_ON_REQUEST | RB_FULL_POWER,
       .unit = "GFLOP/s",
       .settings =
           {dimension("m"),
@@ -133,7 +136,9 @@ std::vector<rb::Benchmark> benchmarks(rb::Host host) {
            {.name = "input", .type = RB_TEXT, .defaults = "f32", .choices = "f64,f32,xf32,f16,bf16,i8"},
            {.name = "accumulator", .type = RB_TEXT, .choices = "f64,f32,f16,i32"},
            {.name = "memory", .type = RB_TEXT, .defaults = "device", .choices = "device,managed"}},
-      .prepare = rb::make<Matmul>()};
+      .prepare = rb::make<Matmul>(),
+      .quantity = RB_QUANTITY_OPERATION_RATE,
+      .base_unit = "FLOP/s"};
   if (const Vendor& vendor = vendor_of(host); !vendor.open) {
     matmul.skip(rb::cat("this build lacked the headers of ", vendor.name, "; install them and build again"));
   }

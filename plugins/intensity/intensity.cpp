@@ -131,7 +131,7 @@ std::vector<rb::Benchmark> benchmarks(rb::Host host) {
   }
   if (host.count("intensity.trips") == 0) rb::bad_table("intensity.trips must be at least 1");
   rb::Benchmark fp32{.name = "intensity.fp32",
-                     .flags = RB_ON_REQUEST,
+                     .flags = RB_ON_REQUEST | RB_FULL_POWER,
                      .unit = "GFLOP/s",
                      .label = "f32",
                      .source = rb::define("LOADS", loads) + rb::define("UNROLL", kUnroll) +
@@ -142,7 +142,9 @@ std::vector<rb::Benchmark> benchmarks(rb::Host host) {
                                    .defaults = "0.5,1,2,4,8,16,24,32,64,128,256,512",
                                    .minimum = kStep,
                                    .maximum = 16384}},
-                     .prepare = rb::make<Mix>()};
+                     .prepare = rb::make<Mix>(),
+                     .quantity = RB_QUANTITY_OPERATION_RATE,
+                     .base_unit = "FLOP/s"};
   if (host.has("compute.fp32.dual_opcode") && host.text("compute.fp32.multiply_add").empty()) {
     fp32.source.insert(0, rb::define("DUAL_ISSUE", '"', host.text("compute.fp32.instruction"), '"'));
   }

@@ -10,8 +10,13 @@ namespace memory {
 namespace {
 
 rb::Benchmark roof(const std::string& name, const std::string& level, const std::string& column) {
-  return {
-      .name = "memory." + name, .unit = "GB/s", .roof = RB_ROOF_MEMORY, .label = level, .csv_column = column};
+  return {.name = "memory." + name,
+          .unit = "GB/s",
+          .roof = RB_ROOF_MEMORY,
+          .label = level,
+          .csv_column = column,
+          .quantity = RB_QUANTITY_BYTE_RATE,
+          .base_unit = "B/s"};
 }
 
 rb::Benchmark dram_roof(const rb::Host& host, const std::string& name, const std::string& column) {
@@ -78,11 +83,14 @@ rb::Benchmark curve(const rb::Host& host, const Levels& levels, bool is_latency)
       .unit = is_latency ? "ns" : "GB/s",
       .unit_scale = is_latency ? 1e-9 : 1e9,
       // Shorter than a roof's, since a curve has some sixty points.
-      .settings = {{.name = "working_set", .defaults = sizes, .minimum = 4096, .maximum = 0x1p40},
-                   {.name = "sample_seconds", .defaults = "0.005"},
-                   {.name = "warmup_seconds", .defaults = "0.01"},
-                   {.name = "max_seconds", .defaults = "0.06"}},
-      .conclude = [=](rb::Host finished) { report_steps(finished, is_latency); }};
+      .settings =
+          {{.name = "working_set", .defaults = sizes, .minimum = 4096, .maximum = 0x1p40, .unit = "B"},
+           {.name = "sample_seconds", .defaults = "0.005"},
+           {.name = "warmup_seconds", .defaults = "0.01"},
+           {.name = "max_seconds", .defaults = "0.06"}},
+      .conclude = [=](rb::Host finished) { report_steps(finished, is_latency); },
+      .quantity = is_latency ? RB_QUANTITY_TIME : RB_QUANTITY_BYTE_RATE,
+      .base_unit = is_latency ? "s" : "B/s"};
   if (!is_latency) return reading(host, benchmark, Level::swept);
   chase(host, benchmark);
   return benchmark;

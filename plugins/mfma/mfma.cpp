@@ -130,13 +130,15 @@ rb::Benchmark from_row(const rb::Host& host, const std::string& name) {
   for (char& letter : capitals) letter = static_cast<char>(std::toupper(letter));
   const bool on_request = is_sparse || name == "bf8" || name == "i4";  // the rest are the roofline
   rb::Benchmark benchmark{.name = key,
-                          .flags = RB_CLOCK_BOUND | (on_request ? RB_ON_REQUEST : 0),
+                          .flags = RB_CLOCK_BOUND | RB_FULL_POWER | (on_request ? RB_ON_REQUEST : 0),
                           .unit = is_integer ? "GOP/s" : "GFLOP/s",
                           .roof = is_sparse ? RB_ROOF_SPARSE : RB_ROOF_MATRIX,
                           .label = label,
                           .csv_column = is_sparse ? "" : "MFMA" + capitals + (is_integer ? "Ops" : "Flops"),
                           .note = host.text(key + ".note"),
-                          .limit_per_cu_clock = host.number(key + ".ops_per_clock")};
+                          .limit_per_cu_clock = host.number(key + ".ops_per_clock"),
+                          .quantity = RB_QUANTITY_OPERATION_RATE,
+                          .base_unit = is_integer ? "OP/s" : "FLOP/s"};
   if (host.has(key)) {
     benchmark.skip(host.is_gpu() ? host.text(key) : "the matrix roofs are measured on GPUs only");
     return benchmark;

@@ -154,7 +154,9 @@ rb::Benchmark copy(const rb::Host& host, const std::string& name, Place from, Pl
                           .flags = RB_ON_REQUEST,
                           .unit = "GB/s",
                           .note = from == to ? "bytes read plus bytes written" : "",
-                          .prepare = rb::make<Copy>(from, to)};
+                          .prepare = rb::make<Copy>(from, to),
+                          .quantity = RB_QUANTITY_BYTE_RATE,
+                          .base_unit = "B/s"};
   if (to == Place::peer && host.has("device.name") && !host.has("device.peer")) {
     benchmark.skip("there is no other GPU whose memory this one can access");
   }
@@ -169,7 +171,9 @@ rb::Benchmark launch(const rb::Host& host) {
                           .source = mark_hip,
                           .entry = "mark",
                           .max_other_share = 0.97,  // finding the address is all the rest
-                          .prepare = rb::make<Launch>()};
+                          .prepare = rb::make<Launch>(),
+                          .quantity = RB_QUANTITY_TIME,
+                          .base_unit = "s"};
   if (host.is_gpu())
     benchmark.instructions = {{host.text("transfer.store"), sizeof(Word), sizeof(Word), true}};
   return benchmark;

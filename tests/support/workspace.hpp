@@ -40,7 +40,8 @@ class Workspace : public ::testing::Test {
   Outcome finish(pid_t process) const;
 
   /// Added to the environment of what is run. TMPDIR is private, so tests do not share device locks.
-  std::map<std::string, std::string> env;
+  /// Lines are not wrapped, so that a test finds a phrase whole, unless it lowers COLUMNS.
+  std::map<std::string, std::string> env{{"COLUMNS", "10000"}};
 
  private:
   TemporaryFolder folder_, scratch_;

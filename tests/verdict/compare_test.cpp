@@ -1,4 +1,4 @@
-#include "verdict/compare.hpp"
+#include "compare/compare.hpp"
 
 #include <algorithm>
 

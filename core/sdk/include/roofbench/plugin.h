@@ -1,4 +1,4 @@
-/* roofbench's plugin ABI, version 1. C99; C++ authors use plugin.hpp.
+/* roofbench's plugin ABI, version 2. C99; C++ authors use plugin.hpp.
  *
  * Rules that every release keeps
  *   1. A plugin exports one symbol, `roofbench_plugin`.
@@ -27,7 +27,7 @@
 extern "C" {
 #endif
 
-#define RB_ABI_VERSION 1
+#define RB_ABI_VERSION 2
 #define RB_EXPORT __attribute__((visibility("default")))
 
 typedef int32_t rb_status;
@@ -42,8 +42,18 @@ enum {
 #define RB_CLOCK_BOUND 2U     /* scales with the core clock */
 #define RB_ON_REQUEST 4U      /* left out of the default selection */
 #define RB_LOOP_FREE 8U       /* the kernel has no hot loop: the audit reads its whole body */
+#define RB_FULL_POWER 16U /* drives the device to its power limit, where its clock varies from run to run */
 
 enum { RB_ROOF_NONE = 0, RB_ROOF_MEMORY = 1, RB_ROOF_VECTOR = 2, RB_ROOF_MATRIX = 3, RB_ROOF_SPARSE = 4 };
+
+/* What a figure is an amount of. An undeclared one gets the defaults of version 1. */
+enum {
+  RB_QUANTITY_UNDECLARED = 0,
+  RB_QUANTITY_BYTE_RATE = 1,      /* the work is bytes */
+  RB_QUANTITY_OPERATION_RATE = 2, /* the work is arithmetic operations */
+  RB_QUANTITY_TIME = 3,           /* seconds for each piece of work, with RB_LOWER_IS_BETTER */
+  RB_QUANTITY_OTHER = 4           /* such as tokens a second */
+};
 
 typedef struct rb_benchmark {
   uint32_t size;
@@ -69,6 +79,12 @@ typedef struct rb_benchmark {
   const char* source;
   const char* entry;
   double max_other_share; /* of the hot loop's instructions, those that are not credited. Zero is 0.25. */
+
+  /* From version 2. */
+  uint64_t quantity; /* RB_QUANTITY_... */
+  /* `unit` without its prefix, such as "B/s" for "GB/s", so that a figure may be shown with another decimal
+   * prefix. NULL where prefixes do not apply: the figure is then always shown in `unit`. */
+  const char* base_unit;
 } rb_benchmark;
 
 /* What the hot loop must hold: `credited / each` instructions that match. */
@@ -90,6 +106,9 @@ typedef struct rb_setting {
   const char* defaults;    /* separated by commas: several are a sweep. NULL leaves it to `prepare`. */
   const char* choices;     /* of a text, separated by commas; NULL allows any */
   double minimum, maximum; /* of a number; both zero allows any */
+
+  /* From version 2. */
+  const char* unit; /* of a number; NULL for none. "B" is a size, which is shown as "16 MiB". */
 } rb_setting;
 
 typedef struct rb_finding {
@@ -132,8 +151,8 @@ struct rb_host {
   rb_status (*add_finding)(const rb_host*, const rb_finding*);
 
   /* From `prepare` on: adds to the result. "setting.NAME" is a setting as it was used. "label", "unit",
-   * "note", "limit_per_cu_clock" and "intensity" (operations per byte) set what a case knows better than
-   * `list`. Any other key is kept among the result's details. */
+   * "base_unit", "note", "limit_per_cu_clock" and "intensity" (operations per byte) set what a case knows
+   * better than `list`. Any other key is kept among the result's details. */
   void (*record_number)(const rb_host*, const char* key, double value);
   void (*record_text)(const rb_host*, const char* key, const char* value);
 

@@ -30,6 +30,7 @@ struct Setting {
   std::uint32_t type = RB_INTEGER;
   std::string defaults, choices;
   double minimum = 0, maximum = 0;
+  std::string unit;
 };
 
 struct Benchmark {
@@ -50,6 +51,8 @@ struct Benchmark {
   std::vector<Setting> settings;
   std::function<std::unique_ptr<Case>(Host, const Benchmark&)> prepare;
   std::function<void(Host)> conclude;
+  std::uint64_t quantity = RB_QUANTITY_UNDECLARED;
+  std::string base_unit;
 
   void skip(const std::string& why) {
     status = RB_SKIPPED;
@@ -103,6 +106,8 @@ inline void add(const rb_host* host, const Benchmark& from) {
   to.source = c_text(from.source);
   to.entry = c_text(from.entry);
   to.max_other_share = from.max_other_share;
+  to.quantity = from.quantity;
+  to.base_unit = c_text(from.base_unit);
   Host::check(host->add_benchmark(host, &to));
   for (const Instruction& one : from.instructions) {
     const rb_instruction plain{sizeof plain, one.is_access, one.pattern.c_str(), one.credited, one.each};
@@ -110,7 +115,7 @@ inline void add(const rb_host* host, const Benchmark& from) {
   }
   for (const Setting& one : from.settings) {
     const rb_setting plain{sizeof plain,        one.type,    one.name.c_str(), c_text(one.defaults),
-                           c_text(one.choices), one.minimum, one.maximum};
+                           c_text(one.choices), one.minimum, one.maximum,      c_text(one.unit)};
     Host::check(host->add_setting(host, &plain));
   }
 }

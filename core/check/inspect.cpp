@@ -1,9 +1,9 @@
-#include "verdict/inspect.hpp"
+#include "check/inspect.hpp"
 
 #include <algorithm>
 #include <set>
 
-#include "verdict/noise.hpp"
+#include "results/noise.hpp"
 
 namespace roofbench {
 namespace {
@@ -31,7 +31,7 @@ void test_plausibility(const Result& result, DeviceVerdict& verdict) {
 
 /// The rated clock over the measured one, for a result that scales with it.
 Figure clock_shortfall(const DeviceResults& device, const Result& result) {
-  if (!follows_clock(result)) return std::nullopt;
+  if (!result.follows_clock()) return std::nullopt;
   if (result.peak.value_or(0) > 0 && result.peak_at_clock.value_or(0) > 0) {
     return speed(*result.peak, result.better) / speed(*result.peak_at_clock, result.better);
   }
@@ -123,7 +123,7 @@ void inspect_results(const Run& run, const DeviceResults& device, DeviceVerdict&
         {FaultKind::incomplete, "", "the run is incomplete; finish it with run --resume"});
   }
   for (const Result& result : device.results) {
-    if (has_figure(result)) {
+    if (result.has_figure()) {
       test_plausibility(result, verdict);
     } else if (result.status == Status::failed) {
       verdict.faults.push_back({FaultKind::failed, result.id(), "failed: " + result.reason});
@@ -131,7 +131,7 @@ void inspect_results(const Run& run, const DeviceResults& device, DeviceVerdict&
       verdict.faults.push_back({FaultKind::failed, result.id(), "is marked ok, but has no figure above 0"});
     }
   }
-  if (verdict.passed() && std::ranges::none_of(device.results, has_figure)) {
+  if (verdict.passed() && std::ranges::none_of(device.results, &Result::has_figure)) {
     verdict.faults.push_back({FaultKind::missing, "", "nothing was measured"});
   }
   verdict.notes.insert(verdict.notes.end(), device.notes.begin(), device.notes.end());
@@ -142,7 +142,7 @@ void apply_limits(const Limits& limits, const DeviceResults& device, DeviceVerdi
   std::set<std::string> unjudged;
   bool any_applies = false;
   for (const Result& result : device.results) {
-    if (!has_figure(result)) continue;
+    if (!result.has_figure()) continue;
     for (const Threshold& threshold : thresholds(limit_for(rules, result.name), result, unjudged)) {
       any_applies = true;
       if (std::optional<Fault> fault = test_threshold(threshold, device, result)) {

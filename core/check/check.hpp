@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "verdict/limits.hpp"
-#include "verdict/origin.hpp"
+#include "check/limits.hpp"
+#include "results/origin.hpp"
 
 namespace roofbench {
 

@@ -1,11 +1,11 @@
-#include "verdict/check.hpp"
+#include "check/check.hpp"
 
 #include <set>
 
+#include "check/inspect.hpp"
+#include "check/peers.hpp"
 #include "results/read.hpp"
 #include "util/console.hpp"
-#include "verdict/inspect.hpp"
-#include "verdict/peers.hpp"
 
 namespace roofbench {
 namespace {

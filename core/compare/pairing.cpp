@@ -1,4 +1,4 @@
-#include "verdict/pairing.hpp"
+#include "compare/pairing.hpp"
 
 #include <algorithm>
 #include <set>

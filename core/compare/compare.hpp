@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "verdict/origin.hpp"
+#include "results/origin.hpp"
 
 namespace roofbench {
 

@@ -4,7 +4,7 @@
 #include <map>
 #include <vector>
 
-#include "verdict/check.hpp"
+#include "check/check.hpp"
 
 namespace roofbench {
 

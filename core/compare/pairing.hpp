@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "verdict/change.hpp"
+#include "compare/change.hpp"
 
 namespace roofbench {
 

@@ -1,10 +1,10 @@
-#include "verdict/compare.hpp"
+#include "compare/compare.hpp"
 
 #include <algorithm>
 
+#include "compare/pairing.hpp"
 #include "results/read.hpp"
 #include "util/error.hpp"
-#include "verdict/pairing.hpp"
 
 namespace roofbench {
 namespace {

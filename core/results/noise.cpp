@@ -1,4 +1,4 @@
-#include "verdict/noise.hpp"
+#include "results/noise.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -7,42 +7,29 @@ namespace roofbench {
 namespace {
 
 // For normally distributed values:
-constexpr double kDeviationsPerMad = 1.4826;
 constexpr double kMedianOverMeanError = 1.2533;
 constexpr double kErrorsAt95 = 1.96;
 
 constexpr double kErrors = 3;
 
-double median(std::vector<double>& values) {
-  const auto middle = values.begin() + std::ssize(values) / 2;
-  std::ranges::nth_element(values, middle);
-  return values.size() % 2 != 0 ? *middle : (*middle + *std::max_element(values.begin(), middle)) / 2;
-}
-
 Figure median_uncertainty(std::vector<double> samples) {
   std::erase_if(samples, [](double sample) { return sample <= 0; });
   if (samples.size() < 3) return std::nullopt;
   const auto count = static_cast<double>(samples.size());
-  const double quantile = student_quantile(kErrors, samples.size());
+  const double quantile = widened_deviations(kErrors, samples.size());
   return quantile * kMedianOverMeanError * spread_of(std::move(samples)).deviation / std::sqrt(count);
 }
 
 }  // namespace
 
 // To the first term of its expansion.
-double student_quantile(double normal, std::size_t count) {
+double widened_deviations(double normal, std::size_t count) {
   return normal + (std::pow(normal, 3) + normal) / (4 * static_cast<double>(count - 1));
-}
-
-Spread spread_of(std::vector<double> values) {
-  const double middle = median(values);
-  for (double& value : values) value = std::abs(value - middle);
-  return {middle, kDeviationsPerMad * median(values) / middle};
 }
 
 Figure uncertainty(const Result& result) {
   if (const Figure from_samples = median_uncertainty(result.samples)) return from_samples;
-  if (result.samples.size() == 1 || !result.low || !result.high || !has_figure(result)) return std::nullopt;
+  if (result.samples.size() == 1 || !result.low || !result.high || !result.has_figure()) return std::nullopt;
   return kErrors / kErrorsAt95 * std::abs(*result.high - *result.low) / 2 / *result.value;
 }
 
@@ -58,17 +45,5 @@ Figure uncertainty_per_clock(const Result& result) {
 }
 
 double speed(double figure, Better better) { return better == Better::higher ? figure : 1 / figure; }
-
-bool has_figure(const Result& result) { return result.measured() && *result.value > 0; }
-
-bool follows_clock(const Result& result) {
-  const bool limit_moved = result.peak && result.peak_at_clock && result.peak != result.peak_at_clock;
-  return result.clock_bound || limit_moved || (result.roof != Roof::none && result.roof != Roof::memory);
-}
-
-bool draws_full_power(const Result& result) {
-  return result.roof == Roof::matrix || result.roof == Roof::sparse ||
-         (result.roof == Roof::none && result.unit.ends_with("OP/s"));
-}
 
 }  // namespace roofbench

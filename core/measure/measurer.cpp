@@ -1,4 +1,4 @@
-#include "measure/bench.hpp"
+#include "measure/measurer.hpp"
 
 #include <cmath>
 
@@ -6,6 +6,7 @@
 #include "measure/summary.hpp"
 #include "plugins/host.hpp"
 #include "plugins/loader.hpp"
+#include "results/version1.hpp"
 #include "util/time.hpp"
 
 namespace roofbench {
@@ -59,7 +60,7 @@ Schedule schedule_of(const Case& which, const Target& target) {
     return number_at(which.settings, key).value_or(number_at(target.values, "device." + key).value_or(0));
   };
   return {count("experiments"),      count("iterations"),    seconds("sample_seconds"),
-          seconds("warmup_seconds"), seconds("max_seconds"), which.benchmark->blank.clock_bound};
+          seconds("warmup_seconds"), seconds("max_seconds"), which.benchmark->declared.clock_bound};
 }
 
 Series sample(Prepared& prepared, Device& device, Telemetry* telemetry, const Schedule& schedule) {
@@ -92,6 +93,10 @@ void apply_records(const Values& recorded, Result& result, PeakRate& limit) {
       result.label = to_text(value);
     } else if (key == "unit") {
       result.unit = to_text(value);
+      // A plugin that changes its unit, and does not say what the new one is, follows version 1.
+      if (!recorded.contains("base_unit")) result.quantity = Quantity::undeclared;
+    } else if (key == "base_unit") {
+      result.base_unit = to_text(value);
     } else if (key == "note") {
       result.notes.push_back(to_text(value));
     } else if (key == "intensity") {
@@ -114,16 +119,19 @@ void flag_excess(Result& result) {
 
 }  // namespace
 
-Result Case::blank() const {
-  Result result = benchmark->blank;
+Result Case::initial_result() const {
+  Result result = benchmark->declared;
   result.params = settings;
+  for (const Setting& setting : benchmark->settings) {
+    if (!setting.unit.empty()) result.setting_units[setting.name] = setting.unit;
+  }
   // A key that this case leaves open, to be calibrated for instance, would name it differently on each run.
   std::ranges::copy_if(swept, std::back_inserter(result.swept),
                        [&](const std::string& key) { return settings.contains(key); });
   return result;
 }
 
-Telemetry* Bench::telemetry() {
+Telemetry* Measurer::telemetry() {
   if (!telemetry_) {
     try {
       telemetry_ = load_runtime(device_.backend).telemetry(device_);
@@ -134,16 +142,16 @@ Telemetry* Bench::telemetry() {
   return telemetry_->get();
 }
 
-unsigned Bench::other_processes() { return telemetry() ? telemetry()->processes() : 0; }
+unsigned Measurer::other_processes() { return telemetry() ? telemetry()->processes() : 0; }
 
-std::string Bench::code_for(const std::string& source) const {
+std::string Measurer::code_for(const std::string& source) const {
   const CompileJob job = target_.compile_job(source);
   const auto found = compiled_.find(job);
   return found != compiled_.end() ? found->second : load_compiler(device_.backend).compile(job);
 }
 
-Result Bench::measure(const Case& which) {
-  Result result = which.blank();
+Result Measurer::measure(const Case& which) {
+  Result result = which.initial_result();
   ignored_.clear();
   try {
     run(which, result);
@@ -156,7 +164,7 @@ Result Bench::measure(const Case& which) {
   return result;
 }
 
-void Bench::run(const Case& which, Result& result) {
+void Measurer::run(const Case& which, Result& result) {
   const Benchmark& benchmark = *which.benchmark;
   const std::unique_ptr<Device> device = load_runtime(device_.backend).open(device_);
   Values values = target_.values;
@@ -181,6 +189,7 @@ void Bench::run(const Case& which, Result& result) {
   }
   PeakRate limit = benchmark.limit;
   apply_records(host.recorded, result, limit);
+  apply_version1_defaults(result, benchmark.unit_scale);
   result.params["iterations"] = static_cast<std::int64_t>(series.iterations);
   result.params["experiments"] = static_cast<std::int64_t>(series.samples.size());
   summarize(result, series.samples, benchmark.unit_scale, target_);

@@ -2,8 +2,8 @@
 #include <cmath>
 #include <functional>
 
-#include "verdict/noise.hpp"
-#include "verdict/peers.hpp"
+#include "check/peers.hpp"
+#include "results/noise.hpp"
 
 namespace roofbench {
 namespace {
@@ -61,7 +61,7 @@ struct Norm {
     if (devices == 2) return 0;
     if (agreeing < 2) return kWidestDoubt;
     const double deviation = std::sqrt(squares / static_cast<double>(agreeing - 1));
-    return std::min(student_quantile(deviations, agreeing) * deviation, kWidestDoubt);
+    return std::min(widened_deviations(deviations, agreeing) * deviation, kWidestDoubt);
   }
 };
 

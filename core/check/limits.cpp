@@ -1,4 +1,4 @@
-#include "verdict/limits.hpp"
+#include "check/limits.hpp"
 
 #include <algorithm>
 #include <array>

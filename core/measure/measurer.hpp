@@ -17,14 +17,14 @@ struct Case {
   Strings swept;
 
   /// Its result before it has run.
-  Result blank() const;
+  Result initial_result() const;
 };
 
 using CodeObjects = std::map<CompileJob, std::string>;
 
-class Bench {
+class Measurer {
  public:
-  Bench(const DeviceInfo& device, const Target& target, const CodeObjects& compiled)
+  Measurer(const DeviceInfo& device, const Target& target, const CodeObjects& compiled)
       : device_(device), target_(target), compiled_(compiled) {}
 
   /// How many other processes compute on the device, where telemetry can tell. Ask before measuring.

@@ -1,7 +1,7 @@
 // The faults that a device's own results show, without other devices.
 #pragma once
 
-#include "verdict/check.hpp"
+#include "check/check.hpp"
 
 namespace roofbench {
 

@@ -1,8 +1,8 @@
-#include "verdict/change.hpp"
+#include "compare/change.hpp"
 
 #include <cmath>
 
-#include "verdict/noise.hpp"
+#include "results/noise.hpp"
 
 namespace roofbench {
 namespace {
@@ -75,14 +75,14 @@ void judge_figures(Change& change, const Summary& before, const Summary& after) 
   change.verdict = raw.verdict();
 
   const bool clocked = old.clock_mhz.value_or(0) > 0 && now.clock_mhz.value_or(0) > 0;
-  if (clocked && (follows_clock(old) || follows_clock(now))) {
+  if (clocked && (old.follows_clock() || now.follows_clock())) {
     judge_per_clock(change, raw,
                     Test::of(ratio * *old.clock_mhz / *now.clock_mhz, before.uncertainty_per_clock,
                              after.uncertainty_per_clock));
     return;
   }
   const bool clock_held = clocked && std::abs(*now.clock_mhz / *old.clock_mhz - 1) < std::abs(raw.change) / 2;
-  const bool may_wander = !clock_held && (draws_full_power(now) || (old.clock_bound && now.clock_bound));
+  const bool may_wander = !clock_held && (now.full_power || (old.clock_bound && now.clock_bound));
   if (change.verdict == Verdict::inconclusive) {
     change.reason = kTooNoisy;
   } else if (change.verdict != Verdict::same && may_wander && raw.within_wander()) {
@@ -152,8 +152,8 @@ void add_differences(std::vector<Difference>& differences, const std::string& pr
 Change judge_change(const Summary* before, const Summary* after) {
   const Result& named = (!after || (before && after->from_csv) ? before : after)->result;
   Change change{named.id(), named.unit};
-  if (before && has_figure(before->result)) change.before = before->result.value;
-  if (after && has_figure(after->result)) change.after = after->result.value;
+  if (before && before->result.has_figure()) change.before = before->result.value;
+  if (after && after->result.has_figure()) change.after = after->result.value;
   if (!change.before || !change.after) {
     change.reason = change.before || (!before && !change.after) ? why_no_figure(after, "NEW")
                                                                 : why_no_figure(before, "OLD");

@@ -1,7 +1,7 @@
 // The verdict on one result across two runs.
 #pragma once
 
-#include "verdict/compare.hpp"
+#include "compare/compare.hpp"
 
 namespace roofbench {
 

@@ -1,8 +1,8 @@
-#include "verdict/peers.hpp"
+#include "check/peers.hpp"
 
 #include <algorithm>
 
-#include "verdict/noise.hpp"
+#include "results/noise.hpp"
 
 namespace roofbench {
 namespace {
@@ -33,14 +33,14 @@ void Peers::add(std::size_t verdict, const Origin& origin, const DeviceResults& 
     Roll& roll = rolls_[id];
     roll.listed.push_back(device);
     if (result.status == Status::skipped) roll.skipped.emplace_back(verdict, result.reason);
-    if (!has_figure(result)) continue;
+    if (!result.has_figure()) continue;
     roll.measured.push_back(device);
 
     Series& series = series_[formatted("{}\n{}\n{}\n{}", id, result.method.value_or(0), result.unit,
                                        text_at(result.params, "data"))];
     if (series.readings.empty()) series = {id, result.unit, result.better};
-    series.follows_clock |= follows_clock(result);
-    series.draws_full_power |= draws_full_power(result);
+    series.follows_clock |= result.follows_clock();
+    series.draws_full_power |= result.full_power;
     series.readings.push_back({verdict, device, speed(*result.value, series.better),
                                result.clock_mhz.value_or(0), uncertainty(result).value_or(0)});
   }

@@ -1,0 +1,15 @@
+// What a clock and the driver's reasons say about lost speed.
+#pragma once
+
+#include "results/results.hpp"
+
+namespace roofbench {
+
+/// Those of the driver's reasons that a sound, cooled device never gives. Its power limit is not among them.
+Strings slowdown_faults(const Strings& reasons);
+
+/// Whether a sample was throttled. The clock `measured` in the kernel decides. Without it, the clock that
+/// the driver `reported` needs a reason too, since it lags and also falls when the device is idle.
+bool lost_speed(Figure measured, Figure reported, Figure rated, const Strings& reasons);
+
+}  // namespace roofbench
