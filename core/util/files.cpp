@@ -5,7 +5,7 @@
 #include <array>
 #include <cstring>
 
-#include "util/descriptor.hpp"
+#include "util/atomic_file.hpp"
 #include "util/error.hpp"
 
 namespace roofbench {
@@ -42,15 +42,9 @@ std::string system_fact(const Path& file) {
 }
 
 void write_atomically(const Path& file, std::string_view content) {
-  const Path partial = file.parent_path() / formatted(".{}.{}.partial", file.filename().string(), getpid());
-  const Descriptor output(open(partial.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
-  if (output.is_open() && output.write_all(content) && fsync(output.get()) == 0 &&
-      rename(partial.c_str(), file.c_str()) == 0) {
-    return;
-  }
-  const std::string cause = strerror(errno);
-  unlink(partial.c_str());
-  throw Error("{}: cannot be written: {}", file.string(), cause);
+  const AtomicFile output(file);
+  output.append(content);
+  output.commit();
 }
 
 TemporaryFolder::TemporaryFolder() {
