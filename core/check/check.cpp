@@ -4,6 +4,7 @@
 
 #include "check/inspect.hpp"
 #include "check/peers.hpp"
+#include "results/attempt.hpp"
 #include "results/read.hpp"
 #include "util/console.hpp"
 
@@ -49,6 +50,8 @@ std::vector<DeviceVerdict> check_devices(const std::vector<Path>& inputs,
   const auto add_device = [&](const Path& file, const Run& run, const DeviceResults& device) {
     DeviceVerdict verdict{Origin::of(file, run, device)};
     inspect_results(run, device, verdict);
+    if (std::string cause = failed_attempt(file); !cause.empty())
+      verdict.faults.push_back({FaultKind::incomplete, "", std::move(cause)});
     if (limits) {
       apply_limits(*limits, device, verdict);
       for (const std::string& glob : limits->device_globs(&device)) unused_sections.erase(glob);

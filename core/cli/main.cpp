@@ -1,3 +1,6 @@
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <CLI/CLI.hpp>
 #include <functional>
 
@@ -106,6 +109,14 @@ void declare_audit(CLI::App& app, Command& chosen) {
   add_extensions(*command, options->extensions);
 }
 
+/// A stream that was closed would otherwise give its number, and all that is printed, to the next file
+/// opened.
+void fill_closed_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDWR);
+  }
+}
+
 int dispatch(int argc, char** argv) {
   CLI::App app("roofbench measures what a GPU can really do, proves each number, and explains it.",
                "roofbench");
@@ -133,6 +144,7 @@ int dispatch(int argc, char** argv) {
 }  // namespace roofbench
 
 int main(int argc, char** argv) {
+  roofbench::fill_closed_streams();
   try {
     const int status = roofbench::dispatch(argc, argv);
     return status == roofbench::kExitOk && roofbench::print_failed() ? roofbench::kExitFailed : status;

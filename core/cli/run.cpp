@@ -1,5 +1,4 @@
 #include "cli/commands.hpp"
-#include "results/roofline_csv.hpp"
 #include "results/table.hpp"
 #include "run/campaign.hpp"
 #include "run/inventory.hpp"
@@ -42,14 +41,15 @@ bool conclude(const Run& run) {
   return run.complete && failed == 0 && measured > 0;
 }
 
-}  // namespace
+int run_into(Output& output, Config config, const std::optional<Rank>& rank, bool resume) {
+  std::optional<Catalog> catalog;
+  try {
+    catalog.emplace(config).check(config);
+  } catch (const InputError&) {
+    output.withdraw();
+    throw;
+  }
 
-int run_command(const RunOptions& options) {
-  Config config = config_of(options);
-  Catalog catalog(config);
-  catalog.check(config);
-
-  const std::optional<Rank> rank = Rank::current();
   if (rank && config.devices.empty()) config.devices = placed({"all"}, "-d");
   const Inventory inventory = take_inventory(config.devices, config.setup_timeout());
   const std::vector<DeviceInfo> devices = choose_devices(inventory, config.devices);
@@ -60,12 +60,13 @@ int run_command(const RunOptions& options) {
     lacks_devices = wants_all(config.devices);
   }
 
-  Campaign campaign(config, catalog, rank ? rank->share(devices) : devices);
-  Output output(rank ? options.folder / formatted("{}-rank{}", host_name(), rank->global) : options.folder);
-  const bool has_earlier = std::filesystem::exists(output.results_file());
-  if (options.resume && has_earlier) campaign.resume(output.results_file());
-  if (options.resume && !has_earlier)
-    inform(formatted("{} does not exist yet; starting afresh", output.results_file().string()));
+  Campaign campaign(config, *catalog, rank ? rank->share(devices) : devices);
+  output.prepare();
+  if (output.is_resuming()) {
+    campaign.resume(output.results_file());
+  } else if (resume) {
+    inform(formatted("{} holds no figure of the last run; starting afresh", output.results_file().string()));
+  }
 
   int signal = 0;
   try {
@@ -76,15 +77,27 @@ int run_command(const RunOptions& options) {
   Run run = campaign.results();
   if (signal != 0) run.complete = false;
   const bool well = conclude(run);
-  // The plan is empty where all that was selected belongs to a plugin that did not load.
-  const bool is_empty =
-      std::ranges::all_of(run.devices, [](const DeviceResults& one) { return one.results.empty(); });
-  if ((run.complete && !is_empty) || campaign.has_news() || !has_earlier) {
-    for (const std::string& warning : roofline_csv_warnings(run)) warn(warning);
+  // Without news, an unfinished resumption could only take the findings and the report away.
+  if (!output.is_resuming() || run.complete || campaign.has_news())
     inform(formatted("wrote {}", joined(output.finish(run))));
-  }
   if (signal != 0) return kExitSignal + signal;
-  return well && catalog.sound() && !lacks_devices ? kExitOk : kExitFailed;
+  return well && catalog->sound() && !lacks_devices ? kExitOk : kExitFailed;
+}
+
+}  // namespace
+
+int run_command(const RunOptions& options) {
+  const Config config = config_of(options);
+  defer_signals();
+  const std::optional<Rank> rank = Rank::current();
+  Output output(rank ? options.folder / formatted("{}-rank{}", host_name(), rank->global) : options.folder,
+                options.resume);
+  try {
+    return run_into(output, config, rank, options.resume);
+  } catch (const std::exception& error) {
+    output.record_failure(error.what());
+    throw;
+  }
 }
 
 }  // namespace roofbench

@@ -1,21 +1,23 @@
 #include "run/campaign.hpp"
 
-#include <ctime>
-
 #include "backends/modules.hpp"
 #include "results/read.hpp"
 #include "run/device_lock.hpp"
+#include "run/inventory.hpp"
 #include "run/rank.hpp"
+#include "util/calendar.hpp"
 #include "util/console.hpp"
 
 namespace roofbench {
 namespace {
 
-std::string now_in_utc() {
-  const std::time_t now = std::time(nullptr);
-  std::string text(sizeof "2000-01-01T00:00:00Z", '\0');
-  text.resize(std::strftime(text.data(), text.size(), "%FT%TZ", std::gmtime(&now)));
-  return text;
+/// Stored, so that a device that was left out on purpose can be told from one that is gone.
+std::string selection_text(const std::vector<Placed>& devices) {
+  if (devices.empty()) return "default";
+  if (wants_all(devices)) return "all";
+  Strings words;
+  for (const Placed& word : devices) words.push_back(word.text);
+  return joined(words);
 }
 
 /// Throws InputError, naming the first key that differs.
@@ -57,6 +59,7 @@ std::string try_compiler(const Target& target, Seconds timeout) {
 
 Campaign::Campaign(const Config& config, Catalog& catalog, const std::vector<DeviceInfo>& devices)
     : config_(config), header_{.host = host_name(), .started = now_in_utc(), .config = config.resolved()} {
+  header_.config["devices"] = selection_text(config.devices);
   header_.versions["roofbench"] = std::string(ROOFBENCH_VERSION);
   for (const Catalog::Plugin& plugin : catalog.plugins())
     header_.versions["plugin." + plugin.name] = plugin.version;
@@ -66,7 +69,10 @@ Campaign::Campaign(const Config& config, Catalog& catalog, const std::vector<Dev
 void Campaign::resume(const Path& file) {
   std::vector<DeviceResults> earlier;
   read_results({file}, [&](const Path&, const Run& run, DeviceResults&& device) {
-    require_same(file, "config", run.config, header_.config);
+    // The devices are compared below, however they were named. Version 1 did not store the selection.
+    Values config = run.config;
+    header_.config["devices"] = config.try_emplace("devices", header_.config["devices"]).first->second;
+    require_same(file, "config", config, header_.config);
     require_same(file, "version", run.versions, header_.versions);
     header_.started = run.started;
     earlier.push_back(std::move(device));

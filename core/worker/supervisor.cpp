@@ -43,6 +43,25 @@ std::string last_words(const std::string& output) {
   return words.empty() ? "" : ": " + words;
 }
 
+/// The workers' TMPDIR, which the parent removes: a compiler that is killed cannot tidy up after itself.
+class Scratch {
+ public:
+  Scratch() {
+    try {
+      folder_.emplace();
+    } catch (const std::exception&) {
+      folder_.reset();  // a job that needs one will name the cause
+    }
+  }
+
+  void use_in_worker() const {
+    if (folder_) setenv("TMPDIR", folder_->path().c_str(), 1);
+  }
+
+ private:
+  std::optional<TemporaryFolder> folder_;
+};
+
 /// A queue under way.
 class Lane {
  public:
@@ -125,13 +144,19 @@ std::vector<Reply> in_parallel(std::size_t jobs, const std::function<Json(std::s
   CPU_ZERO(&cpus);
   sched_getaffinity(0, sizeof cpus, &cpus);
   const auto lanes = std::min<std::size_t>(jobs, std::clamp(CPU_COUNT(&cpus), 1, kMaxParallelWorkers));
+  defer_signals();
+  const Scratch scratch;
   std::vector<Reply> replies(jobs);
   std::vector<Queue> queues;
   queues.reserve(lanes);
   for (std::size_t lane = 0; lane < lanes; ++lane) {
     queues.push_back(
         {.jobs = (jobs - lane + lanes - 1) / lanes,
-         .work = [&, lane](std::size_t job) { return work(job * lanes + lane); },
+         .work =
+             [&, lane](std::size_t job) {
+               scratch.use_in_worker();
+               return work(job * lanes + lane);
+             },
          .done = [&, lane](std::size_t job, const Reply& reply) { replies[job * lanes + lane] = reply; }});
   }
   supervise(queues, timeout);

@@ -34,6 +34,7 @@ void supervise(const std::vector<Queue>& queues, Seconds timeout, const std::fun
 Reply isolated(const std::function<Json()>& work, Seconds timeout);
 
 /// Independent jobs, over as many workers as suit this machine. The replies are in the jobs' order.
+/// What they leave in TMPDIR is removed.
 std::vector<Reply> in_parallel(std::size_t jobs, const std::function<Json(std::size_t)>& work,
                                Seconds timeout);
 
