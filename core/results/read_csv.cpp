@@ -1,116 +1,93 @@
 #include <algorithm>
-#include <boost/range/join.hpp>
 #include <cmath>
 
+#include "results/csv_columns.hpp"
 #include "results/read_formats.hpp"
-#include "results/reference_columns.hpp"
-#include "util/csv.hpp"
+#include "results/reference_layout.hpp"
 
 namespace roofbench {
 namespace {
 
-/// A roof's `X,XLow,XHigh` columns.
-struct Triple {
-  Result described;
-  std::size_t mean;
-  std::optional<std::size_t> low, high;
-};
-
-/// What a column's name says. One outside the tables is named after itself.
-Result describe(const std::string& column) {
-  const std::string name = lowercase(column);
-  for (const ReferenceColumn& known : boost::join(kReferenceColumns, kFurtherColumns)) {
-    if (lowercase(known.column) != name) continue;
-    return {.name = std::string(known.benchmark),
-            .unit = std::string(known.unit),
-            .roof = known.roof,
-            .label = std::string(known.label),
-            .csv_column = std::string(known.column)};
-  }
-  Result result{.name = column, .csv_column = column};
-  if (name.ends_with("bw")) {
-    result.unit = "GB/s";
-    result.roof = Roof::memory;
-    result.label = column.substr(0, column.size() - 2);
-  } else if (name.ends_with("ops")) {
-    const bool floating = name.ends_with("flops");
-    const bool matrix = name.starts_with("mfma");
-    result.unit = floating ? "GFLOP/s" : "GOP/s";
-    result.roof = matrix ? Roof::matrix : Roof::vector;
-    result.label = name.substr(0, name.size() - (floating ? 5 : 3)).substr(matrix ? 4 : 0);
-  }
-  return result;
+/// Null for a cell such as N/A or inf. A row that ends before the cell is cut short, which throws.
+Figure figure_in(const CsvTable& table, const CsvRow& row, std::optional<std::size_t> column) {
+  if (!column || (*column < row.width && !CsvTable::is_number(CsvTable::cell(row, *column))))
+    return std::nullopt;
+  return table.number(row, *column);
 }
 
-bool is_header(const Strings& cells) {
-  return std::ranges::any_of(kReferenceColumns, [&](const ReferenceColumn& known) {
-    return std::ranges::count(cells, lowercase(known.column)) > 0;
-  });
-}
-
-std::vector<Triple> find_triples(const CsvTable& table) {
-  const Strings& names = table.header().cells;
-  std::map<std::string, std::size_t> places;
-  for (std::size_t i = 0; i < names.size(); ++i) places[lowercase(names[i])] = i;
-  for (const auto& [written, meant] : kOldSpellings) {
-    if (const auto column = table.column(written)) places.emplace(meant, *column);
+Result read_roof(const CsvTable& table, const CsvRow& row, const RoofColumns& roof) {
+  Result result = roof.described;
+  const std::string& header = table.header().cells[roof.mean];
+  const Figure mean = figure_in(table, row, roof.mean);
+  const Figure low = figure_in(table, row, roof.low), high = figure_in(table, row, roof.high);
+  if (!mean || *mean < 0) {
+    result.status = Status::failed;
+    result.reason = formatted("'{}' is '{:.40}' in line {} of the CSV, which is no figure", header,
+                              CsvTable::cell(row, roof.mean), row.line);
+    return result;
   }
-  const auto bound = [&](std::size_t mean, const char* ending) {
-    const auto found = places.find(lowercase(names[mean]) + ending);
-    return found == places.end() ? std::nullopt : std::optional(found->second);
-  };
-  std::vector<Triple> triples;
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    Triple triple{describe(names[i]), i, bound(i, "low"), bound(i, "high")};
-    if (triple.described.roof != Roof::none || (triple.low && triple.high)) {
-      triples.push_back(std::move(triple));
-    }
-  }
-  return triples;
-}
-
-Result read_triple(const CsvTable& table, const CsvRow& row, const Triple& triple) {
-  Result result = triple.described;
-  const double mean = table.number(row, triple.mean);
-  const Figure low = triple.low ? Figure(table.number(row, *triple.low)) : std::nullopt;
-  const Figure high = triple.high ? Figure(table.number(row, *triple.high)) : std::nullopt;
-  if (mean < 0) throw table.error(row, formatted("'{}' is negative", result.csv_column));
-  if (mean == 0) {
+  if (*mean == 0) {
     result.status = Status::skipped;
     result.reason = "0 in the CSV: skipped or failed";
     return result;
   }
-  if (high && *high > 0 && *high < mean / 2) {
-    throw table.error(row, formatted("'{}' is {}, but its upper bound is {}; is the row cut short?",
-                                     result.csv_column, mean, *high));
+  if (high && *high > 0 && *high < *mean / 2) {
+    throw table.error(
+        row, formatted("'{}' is {}, but its upper bound is {}; is the row cut short?", header, *mean, *high));
   }
   result.status = Status::ok;
   result.value = result.mean = mean;
-  if (low && high && *low <= mean && mean <= *high) {
+  if (low && high && *low <= *mean && *mean <= *high) {
     result.low = low;
     result.high = high;
   }
   return result;
 }
 
+/// Whether the row's L0Bw and L1Bw are RDNA's. A run over GPUs of several families has those columns for
+/// all of them, beside MFMA ones, and leaves L0Bw and GL1Bw at 0 for the others.
+bool is_rdna(const CsvTable& table, const CsvRow& row, const CsvColumns& columns) {
+  const auto is_filled = [&](const char* header) {
+    return figure_in(table, row, columns.place_of(header)).value_or(0) != 0;
+  };
+  return columns.place_of("L0Bw") &&
+         (!columns.place_of("MFMAF16Flops") || is_filled("L0Bw") || is_filled("GL1Bw"));
+}
+
+DeviceResults read_device(const CsvTable& table, const CsvRow& row, const CsvColumns& columns) {
+  const double index = table.number(row, *columns.place_of("device"));
+  if (index < 0 || index != std::trunc(index)) throw table.error(row, "'device' must be a whole number");
+  DeviceResults device{.id = to_text(number_value(index))};
+  const bool has_l0 = is_rdna(table, row, columns);
+  if (has_l0) {
+    const ReferenceFamily& family = columns.place_of("BF16Flops") ? kGfx11Family : kGfx12Family;
+    device.facts[kCsvFamilyFact] = std::string(family.architectures);
+  }
+  // A run's own file has some roofs under two headers, such as MFMAF16Flops and WMMAF16Flops.
+  std::map<std::string, std::size_t> places;
+  for (const RoofColumns& roof : columns.roofs(has_l0)) {
+    Result result = read_roof(table, row, roof);
+    const auto [place, is_new] = places.emplace(result.name, device.results.size());
+    if (is_new) {
+      device.results.push_back(std::move(result));
+    } else if (device.results[place->second].status == Status::skipped) {
+      device.results[place->second] = std::move(result);
+    }
+  }
+  return device;
+}
+
 }  // namespace
 
 Run read_csv_results(const Path& file, std::string_view text, const DeviceVisitor& visit) {
-  const CsvTable table(text, file, is_header,
+  const CsvTable table(text, file, CsvColumns::is_header,
                        "a results.json, or a roofline.csv with columns such as device,HBMBw,HBMBwLow");
-  const std::optional<std::size_t> index_column = table.column("device");
-  if (!index_column) throw table.error(table.header(), "there is no 'device' column");
+  if (!table.column("device")) throw table.error(table.header(), "there is no 'device' column");
   if (table.rows().empty()) throw table.error(table.header(), "no rows follow; is the file cut short?");
-  const std::vector<Triple> triples = find_triples(table);
+  const CsvColumns columns(table);
   const Run run{.complete = true};
   for (const CsvRow& row : table.rows()) {
-    if (row.cells.front().starts_with('#')) continue;
-    const double index = table.number(row, *index_column);
-    if (index < 0 || index != std::trunc(index)) throw table.error(row, "'device' must be a whole number");
-    DeviceResults device{.id = to_text(number_value(index))};
-    device.results.reserve(triples.size());
-    for (const Triple& triple : triples) device.results.push_back(read_triple(table, row, triple));
-    visit(file, run, std::move(device));
+    if (!row.cells.front().starts_with('#')) visit(file, run, read_device(table, row, columns));
   }
   return run;
 }

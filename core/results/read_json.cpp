@@ -56,6 +56,10 @@ class Reader : public rapidjson::BaseReaderHandler<> {
   bool Key(const char* text, unsigned size, bool) {
     const std::string& name = open_.back().key.assign(text, size);
     if (open_.size() > 1 || pass_ == Pass::devices) return true;
+    if (name == "verdict" || name == "regression") {
+      throw foreign(formatted("it is the output of `{} --json`; give the results.json that `run` wrote",
+                              name == "verdict" ? "check" : "compare"));
+    }
     unseen_.erase(name);
     return name != "devices" || !unseen_.empty();
   }

@@ -36,20 +36,26 @@ constexpr std::array<ReferenceColumn, 19> kReferenceColumns{{
     {"MFMAI8Ops", "mfma.i8", "GOP/s", Roof::matrix, "i8"},
 }};
 
-/// Those that the bundled plugins add after them, so that a CSV is read back under the same names.
-constexpr std::array<ReferenceColumn, 6> kFurtherColumns{{
+/// Those that the bundled plugins add after them, so that a CSV is read back under the same names, and then
+/// those of the reference's other releases.
+constexpr std::array<ReferenceColumn, 10> kFurtherColumns{{
     {"HBMReadBw", "memory.hbm_read", "GB/s", Roof::memory, "HBM"},
     {"HBMWriteBw", "memory.hbm_write", "GB/s", Roof::memory, "HBM"},
     {"BF16Flops", "compute.bf16", "GFLOP/s", Roof::vector, "bf16"},
     {"MFMAXF32Flops", "mfma.xf32", "GFLOP/s", Roof::matrix, "xf32"},
     {"MFMABF8Flops", "mfma.bf8", "GFLOP/s", Roof::matrix, "bf8"},
     {"MFMAI4Ops", "mfma.i4", "GOP/s", Roof::matrix, "i4"},
+    {"GL1Bw", "memory.gl1", "GB/s", Roof::memory, "GL1"},
+    {"FP8Flops", "FP8Flops", "GFLOP/s", Roof::vector, "f8"},
+    {"MFMAF6F4Flops", "mfma.f6f4", "GFLOP/s", Roof::matrix, "f6f4"},
+    {"MFMAMXF8Flops", "mfma.mxf8", "GFLOP/s", Roof::matrix, "mxf8"},
 }};
 
-/// Columns that older layouts misspell, in lower case: as written, and as meant.
-constexpr std::array<std::array<std::string_view, 2>, 1> kOldSpellings{{{"mfmafi8opslow", "mfmai8opslow"}}};
+/// How older layouts begin some headers, in lower case and without punctuation: as written, and as meant.
+constexpr std::array<std::array<std::string_view, 2>, 2> kOldSpellings{
+    {{"mfmafi8ops", "mfmai8ops"}, {"mfmaflopsf6f4", "mfmaf6f4flops"}}};
 
-/// The reference's reader divides by these.
+/// The reference's older readers divide by these.
 constexpr std::array<const char*, 2> kDivisorColumns{"HBMBw", "L1Bw"};
 
 }  // namespace roofbench

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/range/join.hpp>
 
 #include "results/reference_columns.hpp"
 #include "results/throttling.hpp"
@@ -56,11 +57,11 @@ void apply_version1_defaults(Result& result, double work_per_unit) {
 
 void upgrade_from_version1(Result& result, Figure rated_clock_mhz) {
   if (result.quantity != Quantity::undeclared) return;
-  if (const auto known = std::ranges::find(kReferenceColumns, result.name, &ReferenceColumn::benchmark);
-      known != kReferenceColumns.end()) {
-    if (result.roof == Roof::none) result.roof = known->roof;
-    if (result.label.empty()) result.label = known->label;
-    if (result.csv_column.empty()) result.csv_column = known->column;
+  for (const ReferenceColumn& known : boost::join(kReferenceColumns, kFurtherColumns)) {
+    if (known.benchmark != result.name) continue;
+    if (result.roof == Roof::none) result.roof = known.roof;
+    if (result.label.empty()) result.label = known.label;
+    if (result.csv_column.empty()) result.csv_column = known.column;
   }
   apply_version1_defaults(result, stored_work_per_unit(result));
   if (result.name.starts_with("memory.") && result.params.contains("working_set")) {

@@ -25,6 +25,7 @@ struct Records {
     do {
       row.cells.push_back(trimmed(next_cell()));
     } while (row.cells.size() <= kColumnsLimit && take(separator));
+    row.width = row.cells.size();
     line += take('\n');
     return row;
   }
@@ -155,6 +156,10 @@ std::optional<std::size_t> CsvTable::column(std::string_view name) const {
 
 std::string_view CsvTable::cell(const CsvRow& row, std::size_t column) {
   return column < row.cells.size() ? std::string_view(row.cells[column]) : "";
+}
+
+bool CsvTable::is_number(std::string_view cell) {
+  return read_number(std::string(cell), '.') || read_number(std::string(cell), ',');
 }
 
 double CsvTable::number(const CsvRow& row, std::size_t column) const {

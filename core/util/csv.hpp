@@ -12,7 +12,8 @@ namespace roofbench {
 
 struct CsvRow {
   int line = 0;
-  Strings cells;  ///< unquoted and trimmed
+  Strings cells;          ///< unquoted and trimmed
+  std::size_t width = 0;  ///< with the empty cells at its end, which `cells` leaves out
 };
 
 /// A table as people and spreadsheets save one: with a BOM, any line ends, commas, semicolons or tabs,
@@ -36,6 +37,9 @@ class CsvTable {
 
   /// Empty past the row's end.
   static std::string_view cell(const CsvRow& row, std::size_t column);
+
+  /// Whether it is a finite number in either notation.
+  static bool is_number(std::string_view cell);
 
   /// A finite number. Throws InputError for anything else, and for a cell such as 1,234 when the rest of
   /// the table does not show which mark is the decimal one.

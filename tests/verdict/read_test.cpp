@@ -88,6 +88,7 @@ TEST_F(Read, RefusesAJsonFileCutAnywhere) {
 
 TEST_F(Read, BadFilesExitTwoAndNameTheCause) {
   write("empty/other.txt", "");
+  const Path good = save("good.json", constructed_run());
   const std::vector<std::pair<Path, std::string>> cases{
       {path("absent"), "No such file"},
       {path("empty"), "holds no results.json"},
@@ -103,7 +104,9 @@ TEST_F(Read, BadFilesExitTwoAndNameTheCause) {
       {write("b.csv", kOldCsv.substr(0, kOldCsv.size() - 20)), "b.csv:4"},
       {write("c.csv", kOldCsv.substr(0, kOldCsv.size() - 5)), "cut short"},
       {write("d.csv", kOldCsv.substr(0, 40)), "no rows"},
-      {write("e.csv", replaced(kOldCsv, "1400.25", "N/A")), "'HBMBw' is 'N/A'"},
+      {write("e.csv", replaced(kOldCsv, "L2BwLow", "HBMBw Low")), "'HBMBwLow' and 'HBMBw Low' mean the same"},
+      {write("h.json", roofbench({"check", good, "--json"}).out), "output of `check --json`"},
+      {write("i.json", roofbench({"compare", good, good, "--json"}).out), "output of `compare --json`"},
   };
   for (const auto& [file, cause] : cases) {
     for (const Strings& command : {Strings{"check", file}, Strings{"compare", file, file}}) {
