@@ -41,6 +41,21 @@ install_missing() {
   }
 }
 
+# Puts promtool on PATH. Debian 12 has it only in the server's package, and installing that would start the
+# server, so the one program is taken out of it.
+provide_promtool() {
+  local folder=${XDG_CACHE_HOME:-$HOME/.cache}/roofbench/promtool
+  export PATH=$PATH:$folder/usr/bin
+  if command -v promtool >/dev/null || ! command -v apt-get >/dev/null; then return; fi
+  if is_offered promtool; then
+    install_missing promtool
+  elif is_offered prometheus; then
+    mkdir -p "$folder"
+    (cd "$folder" && apt-get -qq -o APT::Sandbox::User="$(id -un)" download prometheus >&2 &&
+       dpkg-deb --fsys-tarfile prometheus_*.deb | tar -x ./usr/bin/promtool && rm prometheus_*.deb)
+  fi
+}
+
 # The distribution's HIP would shadow, or be mixed with, a ROCm that is there already.
 has_rocm() {
   [[ -n ${ROCM_PATH:-} ]] || compgen -G '/opt/rocm*' >/dev/null || command -v hipconfig >/dev/null ||

@@ -35,6 +35,14 @@ struct ReportOptions {
 };
 int report_command(const ReportOptions& options);
 
+struct ExportOptions {
+  std::vector<Path> results;
+  std::string format;
+  std::optional<std::string> device;
+  std::optional<Path> output;
+};
+int export_command(const ExportOptions& options);
+
 struct Config;
 
 /// --plugin-dir and --arch-file.

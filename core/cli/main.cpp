@@ -49,6 +49,18 @@ void declare_report(CLI::App& app, Command& chosen) {
   command->add_option("-o,--output", options->output, "Default: report.html")->type_name("FILE.html");
 }
 
+void declare_export(CLI::App& app, Command& chosen) {
+  const auto [command, options] =
+      subcommand(app, chosen, "export", "Write results in another tool's format", export_command);
+  command->add_option("RESULTS", options->results, "results.json, roofline.csv or folders")->required();
+  command->add_option("--format", options->format, "csv, prometheus or roofline")
+      ->type_name("FORMAT")
+      ->required();
+  command->add_option("-d,--device", options->device, "Only this id, index, UUID or PCI address")
+      ->type_name("DEVICE");
+  command->add_option("-o,--output", options->output, "Default: stdout")->type_name("FILE");
+}
+
 /// An option that may be repeated. Each use takes one word, so it cannot swallow the config file after it.
 CLI::Option* add_repeatable(CLI::App& command, const std::string& names, Strings& words,
                             const std::string& kind, const std::string& help) {
@@ -132,6 +144,7 @@ int dispatch(int argc, char** argv) {
   declare_check(app, chosen);
   declare_compare(app, chosen);
   declare_report(app, chosen);
+  declare_export(app, chosen);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

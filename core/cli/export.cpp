@@ -1,0 +1,85 @@
+#include "cli/commands.hpp"
+#include "export/exporter.hpp"
+#include "results/attempt.hpp"
+#include "results/read.hpp"
+#include "util/atomic_file.hpp"
+#include "util/console.hpp"
+#include "util/error.hpp"
+
+namespace roofbench {
+namespace {
+
+std::unique_ptr<Exporter> exporter_for(const ExportOptions& options) {
+  const std::string format = lowercase(options.format);
+  if (format == "csv") return tidy_csv_exporter();
+  if (format == "prometheus") return prometheus_exporter();
+  if (format == "roofline") return roofline_exporter(!options.device);
+  throw InputError("--format: there is no format '{}'; {}", options.format,
+                   spelling_hint(options.format, {"csv", "prometheus", "roofline"}));
+}
+
+/// By its id, index, UUID or PCI address. A CSV's device has only an index, which an id names too.
+bool is_named(const DeviceResults& device, const std::string& typed) {
+  const std::string word = lowercase(trimmed(typed));
+  const auto index_in = [](const std::string& id) { return id.substr(id.find(':') + 1); };
+  const auto is_address = [&](const std::string& address) {
+    return address == lowercase(device.pci_address);
+  };
+  const std::string uuid = lowercase(device.uuid);
+  return !word.empty() &&
+         (word == device.id || word == index_in(device.id) || index_in(word) == device.id || word == uuid ||
+          word == "gpu-" + uuid || is_address(word) || is_address("0000:" + word));
+}
+
+/// A slip such as `-o results.json` must not cost a measurement.
+void refuse_to_replace(const Path& input, const std::optional<Path>& output) {
+  std::error_code missing;
+  if (!output) return;
+  const bool is_json = lowercase(output->extension().string()) == ".json";
+  if (is_json || std::filesystem::is_directory(*output, missing) ||
+      std::filesystem::equivalent(input, *output, missing)) {
+    throw InputError("-o {}: give the export a file of its own, such as export.csv or roofbench.prom",
+                     output->string());
+  }
+}
+
+void write_export(Exporter& exporter, const Path& output) {
+  std::error_code ignored;  // writing will name the cause
+  std::filesystem::create_directories(output.parent_path(), ignored);
+  const Path target = std::filesystem::canonical(output, ignored);  // a link stays one
+  const AtomicFile file(target.empty() ? output : target);
+  exporter.write([&](std::string_view text) { file.append(text); });
+  file.commit();
+  inform("wrote " + output.string());
+}
+
+}  // namespace
+
+int export_command(const ExportOptions& options) {
+  const std::unique_ptr<Exporter> exporter = exporter_for(options);
+  Path last_file;
+  const auto add_device = [&](const Path& file, const Run& run, DeviceResults&& device) {
+    refuse_to_replace(file, options.output);
+    if (options.device && !is_named(device, *options.device)) return;
+    if (std::exchange(last_file, file) != file) {
+      if (const std::string cause = failed_attempt(file); !cause.empty()) warn(cause);
+      if (!run.complete) warn(formatted("{}: the run is incomplete", file.string()));
+    }
+    exporter->add(file, run, std::move(device));
+  };
+  read_results(options.results, add_device, [](const Path& file, const Run&) {
+    warn(formatted("{}: holds no device, so the export leaves it out", file.string()));
+  });
+  if (last_file.empty()) {
+    throw InputError("-d: the results have no device '{}'; `roofbench check` lists those that they have",
+                     *options.device);
+  }
+  if (options.output) {
+    write_export(*exporter, *options.output);
+  } else {
+    exporter->write(print);
+  }
+  return kExitOk;
+}
+
+}  // namespace roofbench
