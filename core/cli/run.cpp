@@ -1,5 +1,6 @@
 #include "cli/commands.hpp"
 #include "results/table.hpp"
+#include "roofline/output.hpp"
 #include "run/campaign.hpp"
 #include "run/inventory.hpp"
 #include "run/rank.hpp"
@@ -31,7 +32,8 @@ Config config_of(const RunOptions& options) {
 bool conclude(const Run& run) {
   std::size_t measured = 0, failed = 0;
   for (const DeviceResults& device : run.devices) {
-    print((&device == run.devices.data() ? "" : "\n") + results_table(device));
+    print((&device == run.devices.data() ? "" : "\n") + results_table(device) +
+          ridge_table(roofline_of(device)));
     measured += std::ranges::count(device.results, Status::ok, &Result::status);
     failed += std::ranges::count(device.results, Status::failed, &Result::status);
   }

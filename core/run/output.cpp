@@ -9,6 +9,7 @@
 #include "results/json.hpp"
 #include "results/read.hpp"
 #include "results/roofline_csv.hpp"
+#include "roofline/output.hpp"
 #include "util/calendar.hpp"
 #include "util/console.hpp"
 #include "util/error.hpp"
@@ -136,7 +137,7 @@ bool Output::would_lose_figures(const Run& run) const {
 }
 
 Strings Output::write_results(const Run& run) {
-  write_atomically(results_file(), results_json(run));
+  write_atomically(results_file(), results_json_with_rooflines(run));
   unlink((folder_ / kAttemptNoteName).c_str());
   has_note_ = false;
   Strings written{results_file().lexically_normal()};

@@ -22,7 +22,11 @@ Result& add(DeviceResults& device, const char* name, Roof roof, const char* labe
                 .value = value,
                 .low = value * 0.999,
                 .high = value * 1.001};
+  result.quantity = result.unit == "GB/s" ? Quantity::byte_rate : Quantity::operation_rate;
+  result.base_unit = result.unit.substr(1);
+  result.unit_scale = 1e9;
   for (const auto& [key, setting] : swept) result.swept.push_back(key);
+  if (swept.contains("working_set")) result.setting_units["working_set"] = "B";
   for (int i = 0; i < 12; ++i) {
     result.samples.push_back(value * (1 + (roof == Roof::matrix ? 0.02 : 0.003) * std::sin(i * value)));
   }
@@ -81,6 +85,9 @@ void add_sweeps(DeviceResults& gpu) {
     Result& latency =
         add(gpu, "memory.latency", Roof::none, "", std::array{16, 140, 350}[level], {{"working_set", bytes}});
     latency.unit = "ns";
+    latency.quantity = Quantity::time;
+    latency.base_unit = "s";
+    latency.unit_scale = 1e-9;
     latency.better = Better::lower;
     latency.per_clock = *latency.value * 2;
   }
