@@ -14,3 +14,9 @@ target_include_directories(roofbench_dependencies SYSTEM INTERFACE
 target_compile_definitions(roofbench_dependencies INTERFACE BOOST_DLL_USE_STD_FS)
 target_link_libraries(roofbench_dependencies INTERFACE
   Boost::headers nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
+
+# Where ROCm's headers may be, beside the system's folders. scripts/setup.sh looks in the same places.
+file(GLOB versioned_rocms /opt/rocm/core-* /opt/rocm-*)
+list(SORT versioned_rocms COMPARE NATURAL ORDER DESCENDING)
+file(GLOB rocm_wheels $ENV{VIRTUAL_ENV}/lib/python3*/site-packages/_rocm_sdk_core)
+set(rocm_hints $ENV{ROCM_PATH} $ENV{ROCM_HOME} ${rocm_wheels} /opt/rocm ${versioned_rocms})

@@ -25,9 +25,36 @@ is_offered() {
   is_installed "$1" || { apt_get && [[ $(LC_ALL=C apt-cache policy "$1") == *'Candidate: '[0-9]* ]]; }
 }
 
+# A package's names on Fedora and on Arch Linux, where they are not Debian's.
+declare -A other_names=(
+  [g++]='gcc-c++ gcc' [ninja-build]='ninja-build ninja' [libboost-dev]='boost-devel boost'
+  [libtomlplusplus-dev]='tomlplusplus-devel tomlplusplus' [libfmt-dev]='fmt-devel fmt'
+  [libcli11-dev]='cli11-devel cli11' [nlohmann-json3-dev]='json-devel nlohmann-json'
+  [rapidjson-dev]='rapidjson-devel rapidjson' [libopenblas-dev]='openblas-devel openblas'
+  [libsqlite3-dev]='sqlite-devel sqlite' [zlib1g-dev]='zlib-devel zlib' [libpugixml-dev]='pugixml-devel pugixml'
+  [libamdhip64-dev]='rocm-hip-devel hip-runtime-amd' [libgtest-dev]='gtest-devel gtest'
+  [libgmock-dev]='gmock-devel gtest' [openmpi-bin]='openmpi openmpi'
+)
+
+say_what_to_install() {
+  local package names fedora=() arch=()
+  for package in "$@"; do
+    [[ $package == node-d3 ]] && continue
+    names=${other_names[$package]:-$package}
+    fedora+=("${names% *}")
+    arch+=("${names#* }")
+  done
+  fold -s -w 100 >&2 <<END
+There is no apt-get here, so nothing is installed. If the build lacks something, install these or their equals.
+Fedora, or RHEL with EPEL: dnf install ${fedora[*]}
+Arch Linux: pacman -S --needed ${arch[*]}
+Both also need D3, which this puts where the build looks: npm install --global d3@5
+END
+}
+
 install_missing() {
   if ! command -v apt-get >/dev/null; then
-    echo "No apt-get here, so nothing is installed; README.md lists what the build needs." >&2
+    say_what_to_install "$@"
     return
   fi
   local missing=() package
@@ -56,10 +83,15 @@ provide_promtool() {
   fi
 }
 
-# The distribution's HIP would shadow, or be mixed with, a ROCm that is there already.
-has_rocm() {
-  [[ -n ${ROCM_PATH:-} ]] || compgen -G '/opt/rocm*' >/dev/null || command -v hipconfig >/dev/null ||
-    is_installed rocm-core
+# The headers of any ROCm will do, and the distribution's packages may conflict with AMD's own. The places are
+# those of cmake/dependencies.cmake.
+has_hip_headers() {
+  local rocm
+  for rocm in "${ROCM_PATH:-}" "${ROCM_HOME:-}" "${VIRTUAL_ENV:-}"/lib/python3*/site-packages/_rocm_sdk_core \
+              /opt/rocm /opt/rocm/core-* /opt/rocm-* /usr; do
+    [[ -e $rocm/include/hip/hip_runtime_api.h ]] && return
+  done
+  return 1
 }
 
 # Configures with the given options and builds, saying nothing on stdout, which is for results.

@@ -3,6 +3,7 @@
 #include "audit/tools.hpp"
 #include "backends/modules.hpp"
 #include "util/console.hpp"
+#include "util/folders.hpp"
 #include "worker/supervisor.hpp"
 
 namespace roofbench {
@@ -48,6 +49,7 @@ Toolchain choose_toolchain(const Target& target, Seconds timeout) {
     }
     causes.push_back(split(reply.failure, '\n').front());
   }
+  if (const std::string fault = scratch_fault(); !fault.empty()) throw Error("{}", fault);
   if (target.backend() == "hip" && programs.size() == 1) causes.emplace_back("no clang was found");
   throw Error("no compiler builds for {}; install one that knows it ({})", target.arch, joined(causes, "; "));
 }

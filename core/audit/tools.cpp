@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "backends/rocm/install.hpp"
 #include "util/error.hpp"
 #include "util/process.hpp"
 
@@ -13,9 +14,8 @@ std::vector<Path> find_llvm_programs(const std::string& name) {
   const auto add = [&](const std::optional<Path>& program) {
     if (program && std::ranges::count(found, *program) == 0) found.push_back(*program);
   };
-  const std::string rocm = environment("ROCM_PATH");
-  const Path bundled = Path(rocm.empty() ? "/opt/rocm" : rocm) / "llvm/bin" / name;
-  if (std::filesystem::exists(bundled)) add(bundled);
+  static const Path bundled = find_rocm().llvm_folder;
+  if (!bundled.empty() && exists(bundled / name)) add(bundled / name);
   for (int version = kNewest; version >= kOldest; --version)
     add(find_program(formatted("{}-{}", name, version)));
   add(find_program(name));

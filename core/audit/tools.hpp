@@ -6,7 +6,7 @@
 
 namespace roofbench {
 
-/// Each installed copy of an LLVM program: ROCm's, then those on PATH, newest first.
+/// Each installed copy of an LLVM program: the chosen ROCm's, then those on PATH, newest first.
 std::vector<Path> find_llvm_programs(const std::string& name);
 
 /// A program's output. Throws Error, with that output, when it fails.

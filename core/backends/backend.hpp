@@ -18,6 +18,7 @@ struct DeviceInfo {
   std::string uuid, pci_address, name, arch, partition;
   Values facts;  ///< what the driver knows; plugins see each as device.KEY
   Values versions;
+  Strings notes;  ///< what lowers its figures or may surprise the user, with the fix
 
   std::string id() const { return formatted("{}:{}", backend, index); }
 };
@@ -65,6 +66,8 @@ struct Reading {
   std::optional<double> watts, celsius, clock_mhz;
   Strings throttle_reasons;
   std::optional<double> power_limit_watts;
+  bool reports_throttling = false;        ///< without it, no reasons means that they are unknown
+  std::optional<double> throttled_share;  ///< of the time since the last reading
 };
 
 /// The vendor's management library, for one device.

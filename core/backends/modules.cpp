@@ -1,7 +1,6 @@
 #include "backends/modules.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include "util/error.hpp"
 #include "util/library.hpp"
@@ -9,48 +8,34 @@
 namespace roofbench {
 namespace {
 
-/// The module's files, newest first. A digit after the name is the major version of the runtime it serves.
-std::vector<Path> module_files(const Backend& backend, std::string_view module) {
-  const Path folder = library_folder() / "backends";
-  std::set<Path, std::greater<>> files;
-  std::error_code missing;
-  for (const auto& entry : std::filesystem::directory_iterator(folder, missing)) {
-    const std::string name = entry.path().filename();
-    if (name == formatted("{}.so", module) || glob_matches(formatted("{}[0-9]*.so", module), name)) {
-      files.insert(entry.path());
-    }
+Library open_module(const Backend& backend, std::string_view module) {
+  const Path file = library_folder() / "backends" / formatted("{}.so", module);
+  if (!exists(file)) {
+    throw Error("the {} backend was not built (there is no {}); build roofbench where CMake finds {}",
+                backend.name, file.string(), backend.to_build);
   }
-  if (files.empty()) {
-    throw Error("the {} backend was not built (no {} module in {}); build roofbench where CMake finds {}",
-                backend.name, module, folder.string(), backend.to_build);
+  try {
+    return Library(file);
+  } catch (const Error& error) {
+    throw Error("{}.so did not load ({}){}", module, error.what(),
+                backend.is_gpu() ? "; install the GPU's driver" : "");
   }
-  return {files.begin(), files.end()};
-}
-
-template <class Interface>
-Interface& load(const Backend& backend, std::string_view module, const char* symbol) {
-  Strings causes;
-  for (const Path& file : module_files(backend, module)) {
-    std::optional<Library> library;
-    try {
-      library.emplace(file);
-    } catch (const Error& error) {
-      const std::string major = file.stem().string().substr(module.size());
-      const std::string fix = major.empty() ? "install the GPU's driver"
-                                            : formatted(
-                                                  "it serves major version {0} of the runtime: put version "
-                                                  "{0}'s lib folder on LD_LIBRARY_PATH, or rebuild roofbench "
-                                                  "against the installed version",
-                                                  major);
-      causes.push_back(formatted("{} did not load ({}); {}", file.filename().string(), error.what(), fix));
-      continue;
-    }
-    return *library->function<Interface*()>(symbol)();
-  }
-  throw Error("{}", joined(causes, "; "));
 }
 
 }  // namespace
+
+Strings Backend::visibility_settings() const {
+  Strings settings;
+  for (const std::string& alternatives : split(visibility, ',')) {
+    for (const std::string& variable : split(alternatives, '|')) {
+      const char* value = std::getenv(variable.c_str());
+      if (!value) continue;
+      settings.push_back(formatted("{}={}", variable, value));
+      break;
+    }
+  }
+  return settings;
+}
 
 const Backend& backend_named(std::string_view name) {
   const auto* found = std::ranges::find(kBackends, name, &Backend::name);
@@ -63,11 +48,12 @@ Path library_folder() {
 }
 
 Runtime& load_runtime(std::string_view backend) {
-  return load<Runtime>(backend_named(backend), backend, "roofbench_runtime");
+  return *open_module(backend_named(backend), backend).function<Runtime*()>("roofbench_runtime")();
 }
 
 Compiler& load_compiler(std::string_view backend) {
-  return load<Compiler>(backend_named(backend), backend_named(backend).compiler_module, "roofbench_compiler");
+  const Backend& named = backend_named(backend);
+  return *open_module(named, named.compiler_module).function<Compiler*()>("roofbench_compiler")();
 }
 
 }  // namespace roofbench

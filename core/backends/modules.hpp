@@ -12,16 +12,19 @@ namespace roofbench {
 struct Backend {
   std::string_view name, compiler_module;
   std::string_view driver_node;  ///< exists where the kernel drives such a GPU; empty for the CPU
-  std::string_view visibility;   ///< variables with which users hide devices, separated by commas
+  std::string_view visibility;   ///< the variables that hide devices: "A,B|C" is A, and B or if unset C
   std::string_view to_build;     ///< what the build needs to make this backend
 
   bool is_gpu() const { return !driver_node.empty(); }
+
+  /// Those of its `visibility` that are set and obeyed, each as NAME=VALUE.
+  Strings visibility_settings() const;
 };
 
 /// In the order in which their devices are offered.
 constexpr std::array<Backend, 3> kBackends{{
-    {"hip", "hiprtc", "/dev/kfd", "HIP_VISIBLE_DEVICES,ROCR_VISIBLE_DEVICES",
-     "ROCm's HIP headers and runtime"},
+    {"hip", "hiprtc", "/dev/kfd", "ROCR_VISIBLE_DEVICES,HIP_VISIBLE_DEVICES|CUDA_VISIBLE_DEVICES",
+     "ROCm's HIP headers"},
     {"cuda", "nvrtc", "/dev/nvidiactl", "CUDA_VISIBLE_DEVICES", "the CUDA toolkit's cuda.h and nvrtc.h"},
     {"cpu", "cpu", "", "", "a C++ compiler"},
 }};

@@ -66,6 +66,9 @@ int run_command(const RunOptions& options);
 struct DevicesOptions {};
 int devices_command(const DevicesOptions& options);
 
+struct DoctorOptions {};
+int doctor_command(const DoctorOptions& options);
+
 struct ListOptions {
   Extensions extensions;
   std::optional<std::string> arch;

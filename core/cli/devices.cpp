@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "arch/tables.hpp"
+#include "backends/rocm/install.hpp"
 #include "cli/commands.hpp"
 #include "run/inventory.hpp"
 #include "util/console.hpp"
@@ -25,6 +26,7 @@ int devices_command(const DevicesOptions&) {
     print(formatted("{}: {}{}\n", absence.backend,
                     absence.is_fault ? "a GPU is present but cannot be used: " : "", absence.cause));
   }
+  for (const std::string& line : find_rocm().summary()) print(paragraph("ROCm: " + line));
   return std::ranges::any_of(inventory.absences, &Inventory::Absence::is_fault) ? kExitFailed : kExitOk;
 }
 

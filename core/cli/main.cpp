@@ -4,6 +4,7 @@
 #include <CLI/CLI.hpp>
 #include <functional>
 
+#include "backends/rocm/cxx_library.hpp"
 #include "cli/commands.hpp"
 #include "util/console.hpp"
 #include "util/error.hpp"
@@ -139,6 +140,7 @@ int dispatch(int argc, char** argv) {
   Command chosen;
   declare_run(app, chosen);
   subcommand(app, chosen, "devices", "Show the devices, and why any backend did not load", devices_command);
+  subcommand(app, chosen, "doctor", "Check that a run would work here, and give each fix", doctor_command);
   declare_list(app, chosen);
   declare_audit(app, chosen);
   declare_check(app, chosen);
@@ -158,7 +160,9 @@ int dispatch(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   roofbench::fill_closed_streams();
+  if (roofbench::environment("TMPDIR").empty()) unsetenv("TMPDIR");  // compilers take it for a folder
   try {
+    roofbench::adopt_cxx_library_of_rocm(argv);
     const int status = roofbench::dispatch(argc, argv);
     return status == roofbench::kExitOk && roofbench::print_failed() ? roofbench::kExitFailed : status;
   } catch (const roofbench::InputError& error) {

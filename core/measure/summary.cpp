@@ -47,6 +47,13 @@ void label_throttling(Result& result, const std::vector<Sample>& samples, double
     }
   }
   result.throttle_reasons.assign(reasons.begin(), reasons.end());
+  result.throttle_reasons_known = false;
+  std::vector<double> shares;
+  for (const Sample& sample : samples) {
+    if (sample.reading.reports_throttling) result.throttle_reasons_known = true;
+    if (sample.reading.throttled_share) shares.push_back(*sample.reading.throttled_share);
+  }
+  if (!shares.empty()) result.throttled_share = rounded(mean(shares));
 }
 
 }  // namespace
@@ -109,9 +116,10 @@ void summarize(Result& result, const std::vector<Sample>& samples, double unit_s
   label_throttling(result, samples, device_fact(target, "clock_mhz"));
 
   if (const auto spread = uncertainty(samples, result.clock_bound); spread && *spread > kUnstable) {
-    result.notes.push_back(formatted(
-        "unstable (the mean is known to {:.0f}%); raise experiments or iterations, or free the device",
-        100 * *spread));
+    const double quota = device_fact(target, "cpu_quota");
+    const std::string fix = quota > 0 ? formatted("the cause is the quota of {:g} CPUs", quota)
+                                      : "raise experiments or iterations, or free the device";
+    result.notes.push_back(formatted("unstable (the mean is known to {:.0f}%); {}", 100 * *spread, fix));
   }
 }
 

@@ -1,5 +1,6 @@
 # Builds the report's page, and the system's D3 with its licence, into roofbench_core.
-find_file(ROOFBENCH_D3 d3.min.js PATHS /usr/share/nodejs/d3/dist /usr/lib/nodejs/d3/dist NO_DEFAULT_PATH
+find_file(ROOFBENCH_D3 d3.min.js PATHS /usr/share/nodejs/d3/dist /usr/lib/nodejs/d3/dist
+  /usr/lib/node_modules/d3/dist /usr/local/lib/node_modules/d3/dist NO_DEFAULT_PATH
   DOC "d3.min.js of D3 5.16 or later")
 cmake_path(GET ROOFBENCH_D3 PARENT_PATH d3_folder)
 find_file(ROOFBENCH_D3_LICENCE NAMES LICENSE copyright

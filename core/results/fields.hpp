@@ -34,6 +34,8 @@ void fields(Result& result, auto field) {
   field("power_watts", result.power_watts);
   field("temperature_celsius", result.temperature_celsius);
   field("throttle_reasons", result.throttle_reasons);
+  field("throttle_reasons_known", result.throttle_reasons_known);
+  field("throttled_share", result.throttled_share);
   field("notes", result.notes);
   field("details", result.details);
   field("samples", result.samples);

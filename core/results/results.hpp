@@ -59,9 +59,11 @@ struct Result {
   Figure intensity;     ///< operations per byte, for a result that is a point under the roofs
   Figure cold_seconds;  ///< the first call, on the host's clock; not among the samples
   Figure power_watts, power_limit_watts, temperature_celsius;
-  Strings throttle_reasons;  ///< as the driver gave them, whether or not speed was lost
-  Strings notes;             ///< remarks for the reader: unstable, above the limit, not the fastest form
-  Values details;            ///< further facts from the plugin, such as working_set_bytes or library
+  Strings throttle_reasons;                    ///< as the driver gave them, whether or not speed was lost
+  std::optional<bool> throttle_reasons_known;  ///< unless true, no reasons does not mean that there were none
+  Figure throttled_share;  ///< of the time, in which the driver counted a limit as holding
+  Strings notes;           ///< remarks for the reader: unstable, above the limit, not the fastest form
+  Values details;          ///< further facts from the plugin, such as working_set_bytes or library
 
   /// In the order taken. Each other series is as long as `samples`, or empty when none of it is known.
   std::vector<double> samples;

@@ -2,6 +2,7 @@
 
 #include "backends/modules.hpp"
 #include "results/read.hpp"
+#include "run/compiler_trial.hpp"
 #include "run/device_lock.hpp"
 #include "run/inventory.hpp"
 #include "run/rank.hpp"
@@ -43,16 +44,6 @@ Values identity_of(const DeviceResults& device) {
                    {"partition", device.partition},
                    {"compute_units", std::int64_t{device.compute_units.value_or(0)}}});
   return identity;
-}
-
-/// What to say ahead of a kernel's failure if the compiler is there, yet builds nothing for the target.
-std::string try_compiler(const Target& target, Seconds timeout) {
-  const auto compiler = [&]() -> Compiler& { return load_compiler(target.backend()); };
-  const Reply version = isolated([&] { return Json(compiler().version()); }, timeout);
-  if (!version.ok() || isolated([&] { return Json(compiler().compile(target.trial_job())); }, timeout).ok())
-    return "";
-  return formatted("{} cannot build even an empty kernel for {}; install a release that knows it: ",
-                   version.value.get<std::string>(), target.arch);
 }
 
 }  // namespace
@@ -116,7 +107,7 @@ void Campaign::compile(Progress& progress) {
     return Json::array({compiler.compile(kernels[job].first), compiler.version()});
   };
   const std::vector<Reply> replies = in_parallel(kernels.size(), compile_one, config_.setup_timeout());
-  std::map<std::string, std::string> advice;  // by target, once one of its kernels has failed
+  std::map<std::string, std::string> faults;  // by target, once one of its kernels has failed
   for (std::size_t i = 0; i < kernels.size(); ++i) {
     const auto& [kernel, backend] = kernels[i];
     if (replies[i].ok()) {
@@ -128,9 +119,10 @@ void Campaign::compile(Progress& progress) {
     }
     for (DeviceRun& device : devices_) {
       if (device.device().backend != backend || device.target().trial_job().target != kernel.target) continue;
-      if (!advice.contains(kernel.target))
-        advice[kernel.target] = try_compiler(device.target(), config_.setup_timeout());
-      device.lose_kernel(kernel, advice[kernel.target] + replies[i].failure, progress);
+      if (!faults.contains(kernel.target))
+        faults[kernel.target] = compiler_fault(device.target(), config_.setup_timeout());
+      const std::string& fault = faults[kernel.target];
+      device.lose_kernel(kernel, fault.empty() ? replies[i].failure : fault, progress);
     }
   }
 }

@@ -2,14 +2,30 @@
 
 #include "backends/backend.hpp"
 #include "util/descriptor.hpp"
+#include "util/error.hpp"
+#include "util/files.hpp"
 #include "util/time.hpp"
 
 namespace roofbench {
 
+/// The locks' folder, which this makes. Throws Error where none can be written.
+struct LockFolder {
+  LockFolder();
+
+  Path path;
+  std::string drawback;  ///< empty unless other programs will not look there
+};
+
 /// Keeps other runs off a device, those of other users and of the reference too. It dies with its holder.
 class DeviceLock {
  public:
-  /// Waits for its turn. Throws Error when `timeout` has passed, and Interrupted on a signal.
+  struct TimedOut : Error {
+    using Error::Error;
+  };
+
+  /// Waits for its turn. Throws TimedOut, Error where it cannot lock at all, and Interrupted on a signal.
+  DeviceLock(const Path& folder, const DeviceInfo& device, Seconds timeout);
+  /// In the LockFolder, with a warning of its drawback.
   DeviceLock(const DeviceInfo& device, Seconds timeout);
   DeviceLock(const DeviceLock&) = delete;
   DeviceLock& operator=(const DeviceLock&) = delete;

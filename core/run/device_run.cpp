@@ -1,5 +1,6 @@
 #include "run/device_run.hpp"
 
+#include "backends/modules.hpp"
 #include "plugins/host.hpp"
 #include "plugins/loader.hpp"
 #include "results/json.hpp"
@@ -9,6 +10,8 @@ namespace roofbench {
 namespace {
 
 constexpr std::string_view kPostponed = "not measured: ";
+constexpr std::string_view kThrottlingUnknown =
+    "the driver does not say whether it throttles, so only a clock read in the kernel can show that";
 
 DeviceResults header_of(const DeviceInfo& device, const Target& target) {
   const double rated_mhz = number_at(target.values, "device.clock_mhz").value_or(0);
@@ -33,6 +36,7 @@ DeviceRun::DeviceRun(DeviceInfo device, const Config& config, Catalog& catalog)
       header_(header_of(device_, target_)),
       benchmarks_(catalog.list(target_)) {
   if (!target_.known) add_note(target_.advice());
+  for (const std::string& note : device_.notes) add_note(note);
   for (const Benchmark& benchmark : benchmarks_) {
     if (config.select.empty() ? benchmark.on_request : !matches_any(config.select, benchmark.name()))
       continue;
@@ -48,6 +52,11 @@ DeviceResults DeviceRun::results() const {
   DeviceResults device = header_;
   for (const std::optional<Result>& result : results_) {
     if (result) device.results.push_back(*result);
+  }
+  const auto lacks_reasons = [](const Result& result) { return result.throttle_reasons_known == false; };
+  if (backend_named(device_.backend).is_gpu() && std::ranges::any_of(device.results, lacks_reasons) &&
+      std::ranges::count(device.notes, kThrottlingUnknown) == 0) {
+    device.notes.emplace_back(kThrottlingUnknown);
   }
   return device;
 }

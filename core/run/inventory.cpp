@@ -17,6 +17,7 @@ void fields(DeviceInfo& info, auto field) {
   field("partition", info.partition);
   field("facts", info.facts);
   field("versions", info.versions);
+  field("notes", info.notes);
 }
 
 namespace {
@@ -32,15 +33,21 @@ std::string_view backend_in(const std::string& word) {
 }
 
 /// Set to name no device, as "" or "-1". A scheduler's "0" hides some and promises the rest.
-bool hides_all(const std::string& variable) {
-  const char* value = std::getenv(variable.c_str());
-  const auto fits = [&](const char* device) { return glob_matches(device, value); };
-  return value && std::ranges::none_of(std::array{"[0-9]*", "GPU-*", "MIG-*"}, fits);
+bool hides_all(const std::string& setting) {
+  const auto fits = [&](const char* device) { return glob_matches(device, setting); };
+  return std::ranges::none_of(std::array{"*=[0-9]*", "*=GPU-*", "*=MIG-*"}, fits);
 }
 
 bool gpu_is_present(const Backend& backend) {
   return backend.is_gpu() && access(std::string(backend.driver_node).c_str(), F_OK) == 0 &&
-         std::ranges::none_of(split(backend.visibility, ','), hides_all);
+         std::ranges::none_of(backend.visibility_settings(), hides_all);
+}
+
+std::string why_no_device(const Backend& backend, bool present) {
+  std::string cause = "the runtime sees no device";
+  if (!present) return cause;
+  for (const std::string& setting : backend.visibility_settings()) cause += " with " + setting;
+  return cause + "; `roofbench doctor` looks for the cause";
 }
 
 bool is_gpu(const DeviceInfo& device) { return backend_named(device.backend).is_gpu(); }
@@ -128,12 +135,7 @@ Inventory take_inventory(const std::vector<Placed>& wanted, Seconds timeout) {
     }
     const bool present = gpu_is_present(asked[i]);
     std::string cause = reply.value.is_string() ? reply.value.get<std::string>() : reply.failure;
-    if (cause.empty()) {
-      cause = present
-                  ? formatted("the runtime sees no device; check that you may open {}, and any value of {}",
-                              asked[i].driver_node, joined(split(asked[i].visibility, ','), " or "))
-                  : "the runtime sees no device";
-    }
+    if (cause.empty()) cause = why_no_device(asked[i], present);
     inventory.absences.push_back({std::string(asked[i].name), cause, present || !reply.ok()});
   }
   return inventory;

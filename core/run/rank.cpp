@@ -42,6 +42,17 @@ std::optional<Rank> rank_of(std::optional<int> global, std::optional<int> local,
   return Rank{*global, *local, *count};
 }
 
+/// Flux gives no count for the node. One that is too low measures a device twice, but leaves none out.
+std::optional<Rank> flux_rank() {
+  const int tasks = variable("FLUX_JOB_SIZE").value_or(1), nodes = variable("FLUX_JOB_NNODES").value_or(1);
+  const int count = std::max(tasks / std::max(nodes, 1), 1);
+  auto rank = rank_of(variable("FLUX_TASK_RANK"), variable("FLUX_TASK_LOCAL_ID"), count);
+  // It lists the job's GPUs there, or a task's own. Fewer than the tasks are taken for the second.
+  const std::string visible = environment("CUDA_VISIBLE_DEVICES");
+  if (rank && !visible.empty()) rank->has_own_devices = std::ssize(split(visible, ',')) < count;
+  return rank;
+}
+
 }  // namespace
 
 std::optional<Rank> Rank::current() {
@@ -51,6 +62,12 @@ std::optional<Rank> Rank::current() {
     return rank;
   }
   if (auto rank = rank_of(variable("PMI_RANK"), variable("MPI_LOCALRANKID"), variable("MPI_LOCALNRANKS"))) {
+    return rank;
+  }
+  // Flux runs inside Slurm's allocations, and on Cray machines it sets PALS_RANKID too.
+  if (auto rank = flux_rank()) return rank;
+  if (auto rank = rank_of(variable("PALS_RANKID"), variable("PALS_LOCAL_RANKID"),
+                          variable("PALS_LOCAL_SIZE").value_or(1))) {
     return rank;
   }
   // The steps of a batch script and of an interactive shell have numbers beyond an int, or none.

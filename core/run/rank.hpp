@@ -1,4 +1,4 @@
-// This process's place under srun or mpirun.
+// This process's place under a launcher: Slurm, Flux, Cray's PALS or mpirun.
 #pragma once
 
 #include "backends/backend.hpp"

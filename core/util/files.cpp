@@ -7,6 +7,7 @@
 
 #include "util/atomic_file.hpp"
 #include "util/error.hpp"
+#include "util/folders.hpp"
 
 namespace roofbench {
 
@@ -48,9 +49,10 @@ void write_atomically(const Path& file, std::string_view content) {
 }
 
 TemporaryFolder::TemporaryFolder() {
-  std::string name = std::filesystem::temp_directory_path() / "roofbench-XXXXXX";
+  std::string name = scratch_folder() / "roofbench-XXXXXX";
   if (!mkdtemp(name.data())) {
-    throw Error("cannot create {}: {}; set TMPDIR to a writable folder", name, strerror(errno));
+    throw Error("the scratch folder {} cannot be written: {}; set TMPDIR to a writable folder",
+                scratch_folder().string(), strerror(errno));
   }
   path_ = name;
 }

@@ -45,12 +45,13 @@ Levels::Levels(const rb::Host& host)
 }
 
 std::uint64_t dram_array_bytes(const rb::Host& host, std::uint64_t arrays) {
-  const std::uint64_t least = Levels(host).least_dram_set, available = host.count("device.free_bytes");
-  const std::uint64_t bytes =
-      std::min(std::max(host.count("memory.stream_bytes"), least), available / 8 * 7 / arrays);
+  const std::uint64_t least = Levels(host).least_dram_set, usable = host.count("device.free_bytes") / 8 * 7;
+  const std::uint64_t bytes = std::min(std::max(host.count("memory.stream_bytes"), least), usable / arrays);
   if (bytes * arrays < std::max(least, kMiB * arrays)) {
+    const double limit = host.number("device.memory_limit_bytes");
     rb::skip("the working set must be ", size_text(static_cast<double>(least)),
-             ", four times the last cache, and only ", size_text(static_cast<double>(available)), " is free");
+             ", four times the last cache, and only ", size_text(static_cast<double>(usable)), " is usable",
+             limit > 0 ? " under the memory limit of " + size_text(limit) : "");
   }
   return bytes;
 }

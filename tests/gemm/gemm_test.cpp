@@ -92,30 +92,22 @@ TEST_F(Openblas, TheShippedConfigsAreValid) {
 
 class Rocblas : public HipWorkspace {
  protected:
-  /// A copy of the program whose gemm plugin is the one that was built against the double.
   void SetUp() override {
     HipWorkspace::SetUp();
     if (IsSkipped()) return;
-    namespace fs = std::filesystem;
-    const Path built = build_folder() / "tests/gemm", modules = "lib/roofbench";
-    fs::create_directories(path("bin"));
-    fs::copy(roofbench_binary(), path("bin"));
-    fs::create_directories(path(modules / "plugins"));
-    for (const char* kept : {"backends", "plugins/compute.so", "plugins/memory.so", "plugins/mfma.so"}) {
-      fs::create_symlink(build_folder() / modules / kept, path(modules / kept));
-    }
-    fs::create_symlink(built / "gemm_with_rocblas.so", path(modules / "plugins/gemm.so"));
-    env["LD_LIBRARY_PATH"] += ":" + built.string();
+    library = Path(env["ROCM_PATH"]) / "lib/librocblas.so.5";
+    create_symlink(build_folder() / "tests/gemm/librocblas_double.so", library);
     install({.gpus = {{.arch = "gfx942"}}});
   }
 
   json multiply(std::string_view settings, const std::string& fault = "") {
     env["ROCBLAS_DOUBLE"] = fault;
     remove(path("results.json"));
-    outcome = run({path("bin/roofbench"), "run", write("run.toml", config(settings)), "-d", "hip:0"});
+    outcome = roofbench({"run", write("run.toml", config(settings)), "-d", "hip:0"});
     return read_json()["devices"][0]["results"];
   }
 
+  Path library;
   Outcome outcome;
 };
 
@@ -188,9 +180,13 @@ TEST_F(Rocblas, NamesWhatItCannotRun) {
   expect_all(multiply("m = 8\ninput = 'xf32'", "ignores_math_mode"), 1, "skipped", "does not support xf32");
 }
 
-TEST_F(Rocblas, AMissingLibraryIsASkip) {
-  env["LD_LIBRARY_PATH"].resize(env["LD_LIBRARY_PATH"].rfind(':'));
-  expect_all(multiply("m = 8"), 1, "skipped", "librocblas_double.so: cannot open");
+TEST_F(Rocblas, OnlyTheOneOfTheRuntimesOwnRocmIsUsed) {
+  const Path other = construct_rocm("other", 7) / "lib";
+  rename(library, other / library.filename());
+  env["LD_LIBRARY_PATH"] = other;
+  expect_all(multiply("m = 8"), 1, "skipped", "the ROCm in use has no rocBLAS");
+  write(library, "");
+  expect_all(multiply("m = 8"), 1, "skipped", "librocblas.so.5: file too short");
 }
 
 }  // namespace

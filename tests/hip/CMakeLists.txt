@@ -4,7 +4,7 @@ target_link_libraries(hip_tests PRIVATE hip_workspace)
 
 if(TARGET backend_hip)
   add_subdirectory(double)
-  add_dependencies(hip_workspace hip_double amdgpu_files)
+  add_dependencies(hip_workspace hip_double_6 system_files)
 endif()
 
 roofbench_add_plugin(trial SOURCES trial.cpp)

@@ -66,7 +66,7 @@ TEST_F(HipDevices, AnIndexThatComesToMeanAnotherGpuIsRefused) {
   // Without serial numbers, only their addresses differ. The reference's lock holds the run after discovery.
   const Gpu first{.serial = "XX"}, second{.serial = "XX", .pci_address = "0000:0b:00.0"};
   install({.gpus = {first, second}});
-  env["TMPDIR"] = path();
+  env["ROOFBENCH_LOCK_DIR"] = path();
   const Path lock =
       write(formatted("rocprof-compute-benchmark/rocprof-compute-benchmark-{:0<32}.lock", "5858"), "");
   const Descriptor held(open(lock.c_str(), O_RDONLY | O_CLOEXEC));
@@ -163,21 +163,16 @@ TEST_F(HipDevices, HidingEveryGpuIsNoFault) {
   }
 }
 
-TEST_F(HipDevices, AModuleForAnotherMajorVersionSaysWhichAndWhatToDo) {
-  for (const Path& file : std::filesystem::directory_iterator(build_folder() / "lib/roofbench/backends")) {
-    if (!glob_matches("hip[0-9].so", file.filename())) continue;
-    std::string module = read(file);
-    const std::string_view soname = "libamdhip64.so.";
-    module[module.find(soname) + soname.size()] = '1';
-    write("tree/lib/roofbench/backends/hip1.so", module);
-  }
-  std::filesystem::create_directory(path("tree/bin"));
-  copy(roofbench_binary(), path("tree/bin"));
+TEST_F(HipDevices, CudasVariableHidesThemOnlyWhereHipsIsUnset) {
   write_driver_file("/dev/kfd", "");
-  const Outcome outcome = run({path("tree/bin/roofbench"), "devices"});
-  EXPECT_EQ(outcome.status, 1);
-  EXPECT_THAT(outcome.out,
-              ContainsRegex("libamdhip64.so.1.*serves major version 1 .*LD_LIBRARY_PATH, or rebuild"));
+  env["CUDA_VISIBLE_DEVICES"] = "-1";  // as Flux sets it for a job without GPUs
+  install({.gpus = {}});
+  EXPECT_EQ(roofbench({"devices"}).status, 1);
+  env.erase("HIP_VISIBLE_DEVICES");
+  install({});
+  const Outcome outcome = roofbench({"devices"});
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.out, HasSubstr("hip: the runtime sees no device\n"));
 }
 
 }  // namespace

@@ -23,8 +23,28 @@ class HipFigures : public HipWorkspace {
     return table;
   }
 
-  /// From ROCm 5.3 on.
-  bool has_wall_clock() const { return read_json()["devices"][0]["facts"].contains("wall_clock_mhz"); }
+  /// A table of revision 1.9. Each entry is an id, a type and that many values, which are all `value`.
+  static std::string tagged_metrics(const std::vector<std::array<std::uint64_t, 4>>& entries) {
+    std::string table = metrics(9, 4, entries.size()).substr(0, 8);
+    for (const auto& [id, type, count, value] : entries) {
+      const std::uint64_t tag = 7U << 24 | type << 20 | id << 10 | count;
+      table.append(reinterpret_cast<const char*>(&tag), sizeof tag);
+      for (std::uint64_t i = 0; i < count; ++i) {
+        table.append(reinterpret_cast<const char*>(&value), std::size_t{1} << type / 2);
+      }
+    }
+    return table;
+  }
+
+  /// One GPU for each pair: its gpu_metrics before the run, and once something is timed.
+  void install_metrics(const std::vector<std::pair<std::string, std::string>>& tables) const {
+    Node node{.gpus = constructed_gpus(static_cast<int>(tables.size()))};
+    for (std::size_t i = 0; i < tables.size(); ++i) {
+      write_gpu_file(formatted("{:02x}", 0x0a + i), "gpu_metrics", tables[i].first);
+      node.gpus[i].next_metrics = write(node.gpus[i].serial, tables[i].second);
+    }
+    install(node);
+  }
 
   json copy_on(std::size_t device) const { return result("transfer.device", device); }
   Outcome copy_on_all() const { return measure({"-d", "all", "--only", "transfer.device"}); }
@@ -51,8 +71,7 @@ TEST_F(HipFigures, EachTransferIsVerifiedAndCreditedWithItsBytes) {
   EXPECT_EQ(result("transfer.launch")["value"], 0.5e6 / 4);
   EXPECT_EQ(result("transfer.launch")["better"], "lower");
   // The cold launch, the check's, and in each sample four and the backend's hold.
-  EXPECT_EQ(std::ranges::count(calls(), "hipModuleLaunchKernel", &Call::name),
-            2 + 2 * (4 + has_wall_clock()));
+  EXPECT_EQ(std::ranges::count(calls(), "hipModuleLaunchKernel", &Call::name), 2 + 2 * (4 + 1));
 }
 
 TEST_F(HipFigures, ATransferThatDoesNothingFailsAndOneWithNoMeaningIsSkipped) {
@@ -84,13 +103,19 @@ TEST_F(HipFigures, ALowClockInsideTheKernelLabelsTheSamples) {
   install({.gpus = {{.running_mhz = 1200}}});
   ASSERT_EQ(measure({"--only", "compute.fp64", "--workgroups", "2"}).status, 0);
   const json found = result("compute.fp64");
-  if (!has_wall_clock()) {
-    EXPECT_TRUE(found["clock_mhz"].is_null() && found["peak_at_clock"].is_null());
-    return;
-  }
   EXPECT_EQ(found["clock_mhz"], 1200);
   EXPECT_NEAR(found["peak_at_clock"], 2 * 128 * 1.2, 1e-6);
   EXPECT_EQ(found["throttled_samples"], json({0, 1}));
+}
+
+TEST_F(HipFigures, AWallClockRateOfZeroOrNoneIsMeasured) {
+  for (const int khz : {0, -1}) {
+    install({.gpus = {{.running_mhz = 1200, .reported_wall_khz = khz}}});
+    ASSERT_EQ(measure({"--only", "compute.fp64", "--workgroups", "2"}).status, 0);
+    EXPECT_FALSE(read_json()["devices"][0]["facts"].contains("wall_clock_mhz"));
+    // The measurement goes on until it is this sure, however slow the host.
+    EXPECT_NEAR(result("compute.fp64")["clock_mhz"], 1200, 1.3) << khz;
+  }
 }
 
 TEST_F(HipFigures, TelemetryFollowsTheAddressAndIsOptional) {
@@ -99,12 +124,16 @@ TEST_F(HipFigures, TelemetryFollowsTheAddressAndIsOptional) {
   write_gpu_file("0a", "hwmon/hwmon4/power1_average", "301000000\n");
   write_gpu_file("0a", "hwmon/hwmon4/temp1_input", "41000\n");
   write_gpu_file("0b", "hwmon/hwmon0/power1_input", "552500000\n");
+  write_gpu_file("0a", "hwmon/hwmon4/power1_cap", "0\n");
+  write_gpu_file("0b", "hwmon/hwmon0/power1_cap", "750000000\n");
   write_gpu_file("0b", "hwmon/hwmon0/temp1_input", "60000\n");
   write_gpu_file("0b", "hwmon/hwmon0/temp2_input", "77000\n");
   write_gpu_file("0b", "hwmon/hwmon0/freq1_input", "1650000000\n");
   write_gpu_file("0b", "gpu_metrics", metrics(3, 112, 1).substr(0, 115));
   ASSERT_EQ(copy_on_all().status, 0);
   EXPECT_EQ(copy_on(0)["power_watts"], 552.5);
+  EXPECT_EQ(copy_on(0)["power_limit_watts"], 750);
+  EXPECT_TRUE(copy_on(2)["power_limit_watts"].is_null());
   EXPECT_EQ(copy_on(0)["temperature_celsius"], 77);
   EXPECT_EQ(copy_on(0)["details"]["reported_clock_mhz"], 1650);
   EXPECT_TRUE(copy_on(0)["throttle_reasons"].empty()) << "its table is cut short";
@@ -130,17 +159,54 @@ TEST_F(HipFigures, ThrottledSamplesAreKeptAndLabelled) {
     EXPECT_TRUE(copy_on(device)["throttled_samples"].empty());
 }
 
-TEST_F(HipFigures, ARisingCounterIsAThrottleReason) {
-  Node node{.gpus = constructed_gpus(2)};
-  for (Gpu& gpu : node.gpus) gpu.next_metrics = path(gpu.serial);
-  install(node);
-  write_gpu_file("0a", "gpu_metrics", metrics(6, 40, 500));
-  write(node.gpus[0].serial, metrics(6, 40, 501));
-  write_gpu_file("0b", "gpu_metrics", metrics(8, 60, 7));
-  write(node.gpus[1].serial, metrics(8, 60, 9));
-  ASSERT_EQ(copy_on_all().status, 0);
-  EXPECT_EQ(copy_on(0)["throttle_reasons"], json(Strings{"power cap"}));
-  EXPECT_EQ(copy_on(1)["throttle_reasons"], json(Strings{"memory thermal"}));
+TEST_F(HipFigures, ARisingCounterIsAThrottleReasonAndAShareOfTheTime) {
+  constexpr std::uint64_t kU8 = 0, kU16 = 2, kU32 = 4, kU64 = 6;
+  const auto fixed = [](char revision, std::size_t offset, std::uint64_t count, std::uint32_t samples) {
+    std::string table = metrics(revision, offset, count);
+    std::memcpy(&table[revision == 6 ? 32 : 40], &samples, sizeof samples);
+    return table;
+  };
+  const auto tagged = [](std::uint64_t type, std::uint64_t count, std::uint64_t samples) {
+    return tagged_metrics({{0, kU8, 1, 60},
+                           {33, kU16, 8, 2100},
+                           {9, type, 1, samples},
+                           {10, type, 1, 3},
+                           {11, type, 1, count}});
+  };
+  install_metrics({{fixed(6, 40, 500, 1000), fixed(6, 40, 525, 1100)},
+                   {fixed(8, 60, 7, 1000), fixed(8, 60, 57, 1100)},
+                   {tagged(kU32, 40, 1000), tagged(kU32, 115, 1100)},
+                   {tagged(kU64, 40, 1ULL << 40), tagged(kU64, 40, (1ULL << 40) + 100)}});
+  ASSERT_EQ(roofbench({"run", "-d", "all", "--only", "transfer.device", "--arch-file",
+                       path("hip-double/small.toml"), "--experiments", "1", "--iterations", "1"})
+                .status,
+            0);
+  const std::vector<std::pair<Strings, double>> expected{
+      {{"power cap"}, 0.25}, {{"memory thermal"}, 0.5}, {{"power cap"}, 0.75}, {{}, 0}};
+  for (std::size_t device = 0; device < expected.size(); ++device) {
+    EXPECT_EQ(copy_on(device)["throttle_reasons"], json(expected[device].first)) << device;
+    EXPECT_EQ(copy_on(device)["throttled_share"], expected[device].second) << device;
+    EXPECT_EQ(copy_on(device)["throttle_reasons_known"], true) << device;
+    EXPECT_TRUE(read_json()["devices"][device]["notes"].empty()) << device;
+  }
+}
+
+TEST_F(HipFigures, ATableThatTellsNothingIsUnknownAndNotUnthrottled) {
+  std::string of_an_apu = metrics(3, 112, 0);
+  of_an_apu[2] = 2;
+  const std::string whole = tagged_metrics({{9, 4, 1, 5}, {11, 4, 1, 5}});
+  std::vector<std::pair<std::string, std::string>> tables;
+  for (const std::string& table :
+       {std::string(), metrics(5, 104, 0), metrics(10, 40, 0), metrics(3, 112, UINT64_MAX), of_an_apu,
+        whole.substr(0, whole.size() - 1), tagged_metrics({{9, 4, 1, 5}, {11, 4, 1, UINT32_MAX}})}) {
+    tables.emplace_back(table, table);
+  }
+  install_metrics(tables);
+  EXPECT_THAT(copy_on_all().out, HasSubstr("the driver does not say whether it throttles"));
+  for (std::size_t device = 0; device < tables.size(); ++device) {
+    EXPECT_EQ(copy_on(device)["throttle_reasons_known"], false) << device;
+    EXPECT_TRUE(copy_on(device)["throttled_share"].is_null()) << device;
+  }
 }
 
 TEST_F(HipFigures, AnotherProcessIsReportedOnTheDeviceThatItUses) {

@@ -22,6 +22,10 @@ link_bytes = 1048576
 device_bytes = 2097152
 )";
 
+Path double_library(int version) {
+  return build_folder() / "tests/hip/double" / (version < 6 ? "libhip_double.so" : "libhip_double_6.so");
+}
+
 }  // namespace
 
 std::vector<Gpu> constructed_gpus(int count) {
@@ -34,12 +38,13 @@ std::vector<Gpu> constructed_gpus(int count) {
 }
 
 void HipWorkspace::SetUp() {
-  const Path libraries = build_folder() / "tests/hip/double";
-  if (!exists(libraries / "libamdhip64.so")) GTEST_SKIP() << "the hip backend was not built";
-  env = {{"HIP_DOUBLE", path(kFolder)},
-         {"LD_LIBRARY_PATH", formatted("{}:{}", libraries.string(), environment("LD_LIBRARY_PATH"))},
-         {"LD_PRELOAD", libraries / "amdgpu_files.so"},
-         {"ROOFBENCH_HIPRTC", libraries / "libamdhip64.so"},
+  if (!exists(double_library(5))) GTEST_SKIP() << "the hip backend was not built";
+  env = {{"COLUMNS", env["COLUMNS"]},
+         {"HIP_DOUBLE", path(kFolder)},
+         {"ROCM_PATH", construct_rocm(kFolder / "rocm", 7)},
+         {"LD_PRELOAD", build_folder() / "tests/hip/double/system_files.so"},
+         {"ROOFBENCH_HIPRTC", ""},
+         {"HIP_VISIBLE_DEVICES", "0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15"},
          {"CUDA_VISIBLE_DEVICES", ""}};
   for (const char* inherited : {"HIP_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES"}) unsetenv(inherited);
   write(kFolder / "small.toml", kSmallTables);
@@ -51,6 +56,15 @@ void HipWorkspace::TearDown() {
   std::map<int, int> held;
   for (const Call& call : calls()) held[call.process] = call.held;
   for (const auto& [process, count] : held) EXPECT_TRUE(may_leak || count == 0) << count << " leaked";
+}
+
+Path HipWorkspace::construct_rocm(const Path& root, int version) const {
+  create_directories(path(root / "lib"));
+  for (const char* name : {"libamdhip64", "libhiprtc"}) {
+    const Path file = path(root / formatted("lib/{}.so.{}", name, version));
+    create_symlink(double_library(version), file);
+  }
+  return path(root);
 }
 
 void HipWorkspace::install(const Node& node) const { write(kFolder / kNodeFile, text_of(node)); }

@@ -34,6 +34,9 @@ class HipWorkspace : public Workspace {
 
   void install(const Node& node) const;
 
+  /// A ROCm whose runtime, of this soname, is the double. ROCM_PATH names one of version 7 at first.
+  Path construct_rocm(const Path& root, int version) const;
+
   /// Writes one of the driver's files, such as "/dev/kfd", for the processes that the test starts.
   void write_driver_file(const std::string& name, std::string_view content) const;
 

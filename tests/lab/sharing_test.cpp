@@ -32,7 +32,7 @@ Path rank_file(int rank) { return formatted("out/{}-rank{}/results.json", host_n
 class Lock : public ProbeWorkspace {
  protected:
   void SetUp() override {
-    std::filesystem::create_directory(env["TMPDIR"] = path("tmp"));
+    std::filesystem::create_directory(env["ROOFBENCH_LOCK_DIR"] = env["TMPDIR"] = path("tmp"));
     const mode_t mask = umask(077);
     holder = start(run_of(kHeldAtOnce));
     umask(mask);
@@ -99,11 +99,11 @@ TEST_F(Lock, ServesOtherUsersWhateverTheUmask) {
 
 using OneDevice = ProbeWorkspace;
 
-TEST_F(OneDevice, AMissingTemporaryFolderIsNamed) {
-  env["TMPDIR"] = path("gone");
+TEST_F(OneDevice, AMissingLockFolderIsNamed) {
+  env["ROOFBENCH_LOCK_DIR"] = path("gone");
   const Outcome outcome = measure("");
   EXPECT_EQ(outcome.status, 1);
-  EXPECT_THAT(outcome.err, HasSubstr("set TMPDIR"));
+  EXPECT_THAT(outcome.err, HasSubstr("ROOFBENCH_LOCK_DIR"));
 }
 
 TEST_F(OneDevice, SurplusRanksTakeTurnsAndWriteTheirOwnFiles) {
@@ -183,6 +183,35 @@ TEST_F(ManyGpus, SlurmsVariablesGiveTheShare) {
   env["SLURMD_TRES_BIND"] = "gpu:per_task:4";  // all that `srun --gpus-per-task=4` sets, in Slurm 22.05
   ASSERT_EQ(run(command).status, 0);
   EXPECT_EQ(measured_in(rank_file(9)), "hip:0 hip:1 hip:2 hip:3");
+}
+
+TEST_F(ManyGpus, FluxsAndCraysVariablesGiveTheShare) {
+  const Strings command = probe_run(4, "", {"-o", "out"});
+  env.insert({{"PALS_RANKID", "5"}, {"PALS_LOCAL_RANKID", "2"}, {"PALS_LOCAL_SIZE", "3"}});
+  ASSERT_EQ(run(command).status, 0);
+  EXPECT_EQ(measured_in(rank_file(5)), "hip:2");
+
+  env.insert({{"FLUX_TASK_RANK", "3"},
+              {"FLUX_TASK_LOCAL_ID", "1"},
+              {"FLUX_JOB_SIZE", "6"},
+              {"FLUX_JOB_NNODES", "3"}});
+  ASSERT_EQ(run(command).status, 0);
+  EXPECT_EQ(measured_in(rank_file(3)), "hip:1 hip:3");
+
+  env.erase("HIP_VISIBLE_DEVICES");
+  env["FLUX_JOB_SIZE"] = "12";
+  env["CUDA_VISIBLE_DEVICES"] = "2,3";  // a task's own, among four tasks
+  ASSERT_EQ(run(command).status, 0);
+  EXPECT_EQ(measured_in(rank_file(3)), "hip:0 hip:1");
+}
+
+TEST_F(ManyGpus, TheLockIsWhereTheReferenceLooksWhateverTmpdirSays) {
+  const Strings command = probe_run(1, "", {});
+  install({.gpus = {{.serial = "constructed.lock", .seconds = 0.001}}});
+  env["ROOFBENCH_LOCK_DIR"] = "";
+  ASSERT_EQ(run(command).status, 0);
+  EXPECT_TRUE(std::filesystem::remove(
+      "/tmp/rocprof-compute-benchmark/rocprof-compute-benchmark-636f6e73747275637465642e6c6f636b.lock"));
 }
 
 }  // namespace

@@ -5,6 +5,24 @@
 #include <unistd.h>
 
 namespace roofbench::test {
+namespace {
+
+/// Where ROOFBENCH_EXPECTED_SKIPS is set, to globs separated by "|", a skip for any other reason is a
+/// failure.
+class SkipGuard : public ::testing::EmptyTestEventListener {
+  void OnTestEnd(const ::testing::TestInfo& test) override {
+    const Strings expected = split(environment("ROOFBENCH_EXPECTED_SKIPS"), '|');
+    if (!test.result()->Skipped() || expected.front().empty()) return;
+    const std::string reason = test.result()->GetTestPartResult(0).message();
+    const auto fits = [&](const std::string& glob) { return glob_matches(glob, trimmed(reason)); };
+    if (std::ranges::none_of(expected, fits)) ADD_FAILURE() << "this skip is not expected: " << reason;
+  }
+};
+
+[[maybe_unused]] const bool kHasSkipGuard =
+    (::testing::UnitTest::GetInstance()->listeners().Append(new SkipGuard), true);
+
+}  // namespace
 
 Path source_folder() {
   const std::string moved = environment("ROOFBENCH_TEST_ROOT");
@@ -35,7 +53,7 @@ Outcome Workspace::roofbench(Strings arguments) const {
 pid_t Workspace::start(const Strings& command) const {
   const pid_t child = fork();
   if (child != 0) return child;
-  setenv("TMPDIR", scratch_.path().c_str(), 1);
+  for (const char* name : {"TMPDIR", "ROOFBENCH_LOCK_DIR"}) setenv(name, scratch_.path().c_str(), 1);
   for (const auto& [name, value] : env) setenv(name.c_str(), value.c_str(), 1);
   for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
     dup2(creat((scratch_ / formatted("{}.{}", getpid(), stream)).c_str(), 0600), stream);

@@ -39,7 +39,7 @@ class Workspace : public ::testing::Test {
   pid_t start(const Strings& command) const;
   Outcome finish(pid_t process) const;
 
-  /// Added to the environment of what is run. TMPDIR is private, so tests do not share device locks.
+  /// Added to the environment of what is run. Scratch files and device locks are private to the test.
   /// Lines are not wrapped, so that a test finds a phrase whole, unless it lowers COLUMNS.
   std::map<std::string, std::string> env{{"COLUMNS", "10000"}};
 

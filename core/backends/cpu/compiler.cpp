@@ -1,4 +1,6 @@
 // Compiles a kernel into a shared library with the system's C++ compiler.
+#include <wordexp.h>
+
 #include "backends/backend.hpp"
 #include "util/error.hpp"
 #include "util/process.hpp"
@@ -8,31 +10,48 @@ namespace {
 
 class SystemCompiler : public Compiler {
  public:
-  std::string version() override { return split(run_program({program_, "--version"}).output, '\n').front(); }
+  std::string version() override { return split(run({"--version"}).output, '\n').front(); }
 
   std::string compile(const CompileJob& job) override {
     const TemporaryFolder folder;
     write_atomically(folder / "kernel.cpp", job.source);
-    Strings command{program_, "-shared", "-fPIC", folder / "kernel.cpp", "-o", folder / "kernel.so"};
-    command.insert(command.end(), job.options.begin(), job.options.end());
-    const Finished finished = run_program(command);
+    Strings arguments{"-shared", "-fPIC", folder / "kernel.cpp", "-o", folder / "kernel.so"};
+    arguments.insert(arguments.end(), job.options.begin(), job.options.end());
+    const Finished finished = run(arguments);
     if (!finished.succeeded()) {
-      throw Error("{} {} on the kernel: {}", program_, describe_exit(finished.wait_status),
+      throw Error("{} {} on the kernel: {}", joined(command_, " "), describe_exit(finished.wait_status),
                   trimmed(finished.output));
     }
     return read_file(folder / "kernel.so", 256 * kMiB);
   }
 
  private:
-  static std::string find() {
-    if (std::string chosen = environment("ROOFBENCH_CXX"); !chosen.empty()) return chosen;
+  Finished run(Strings arguments) const {
+    arguments.insert(arguments.begin(), command_.begin(), command_.end());
+    return run_program(arguments);
+  }
+
+  /// As a shell splits CXX, so that it may have a launcher and options. A file's name stays whole.
+  static Strings words_of(const std::string& command) {
+    if (exists(Path(command))) return {command};
+    wordexp_t found{};
+    if (wordexp(command.c_str(), &found, WRDE_NOCMD) != 0 || found.we_wordc == 0) {
+      throw Error("ROOFBENCH_CXX is '{}', which is no command; write it like 'ccache g++'", command);
+    }
+    Strings words(found.we_wordv, found.we_wordv + found.we_wordc);
+    wordfree(&found);
+    return words;
+  }
+
+  static Strings find() {
+    if (const std::string chosen = environment("ROOFBENCH_CXX"); !chosen.empty()) return words_of(chosen);
     for (const char* name : {"c++", "g++", "clang++"}) {
-      if (const auto found = find_program(name)) return *found;
+      if (const auto found = find_program(name)) return {*found};
     }
     throw Error("the cpu backend found no C++ compiler; install g++, or name one in ROOFBENCH_CXX");
   }
 
-  std::string program_ = find();
+  Strings command_ = find();
 };
 
 }  // namespace

@@ -62,7 +62,7 @@ class CpuFunction : public Function {
 
 class CpuDevice : public Device {
  public:
-  std::uint64_t free_bytes() override { return available_bytes(); }
+  std::uint64_t free_bytes() override { return available_bytes(allocated_bytes_); }
 
   Function& load(const std::string& code, const std::string& entry) override {
     Entry* address = library_of(code).function<Entry>(("rb_entry_" + entry).c_str());
@@ -78,6 +78,7 @@ class CpuDevice : public Device {
       throw Error("allocating {} MiB failed: out of memory", bytes / kMiB);
     }
     buffers_.emplace_back(pointer, std::free);
+    allocated_bytes_ += bytes;
     if (large) madvise(pointer, std::max(bytes, 2 * kMiB), MADV_HUGEPAGE);
     return pointer;
   }
@@ -112,6 +113,7 @@ class CpuDevice : public Device {
   Team team_{usable_cores()};
   std::vector<std::unique_ptr<Function>> functions_;
   std::vector<std::unique_ptr<void, void (*)(void*)>> buffers_;
+  std::uint64_t allocated_bytes_ = 0;
   std::chrono::steady_clock::time_point start_, stop_;
 };
 

@@ -6,8 +6,10 @@
 
 #include <boost/uuid/name_generator_sha1.hpp>
 #include <boost/uuid/uuid_io.hpp>
+#include <map>
 #include <set>
 
+#include "backends/cpu/control_group.hpp"
 #include "util/files.hpp"
 
 namespace roofbench::cpu {
@@ -29,18 +31,47 @@ std::string field(const std::string& text, std::string_view key) {
 
 std::uint64_t leading_number(const std::string& text) { return std::strtoull(text.c_str(), nullptr, 10); }
 
-void describe_caches(const std::vector<int>& cores, Values& facts) {
-  for (int index = 0; index < 8; ++index) {
-    const auto cache_fact = [&](int cpu, std::string_view name) {
-      return cpu_fact(cpu, formatted("cache/index{}/{}", index, name));
-    };
-    const auto bytes = static_cast<std::int64_t>(leading_number(cache_fact(cores[0], "size")) * 1024);
-    if (bytes == 0 || cache_fact(cores[0], "type") == "Instruction") continue;
-    std::set<std::string> instances;
-    for (const int core : cores) instances.insert(cache_fact(core, "shared_cpu_list"));
-    facts[formatted("l{}_bytes", cache_fact(cores[0], "level"))] = bytes;
-    facts["last_cache_total_bytes"] = bytes * static_cast<std::int64_t>(instances.size());
+/// Where cores differ, a level's size is the smallest, so that a working set fits each of them.
+void describe_caches(const std::vector<int>& cores, DeviceInfo& info) {
+  std::map<std::string, std::map<std::string, std::int64_t>> levels;  // each cache, by the CPUs that share it
+  for (const int core : cores) {
+    for (int index = 0;; ++index) {
+      const auto fact = [&](const char* name) {
+        return cpu_fact(core, formatted("cache/index{}/{}", index, name));
+      };
+      const auto bytes = static_cast<std::int64_t>(leading_number(fact("size")) * kKiB);
+      if (bytes == 0) break;
+      if (fact("type") != "Instruction") levels[fact("level")][fact("shared_cpu_list")] = bytes;
+    }
   }
+  for (const auto& [level, caches] : levels) {
+    std::int64_t smallest = INT64_MAX, largest = 0, total = 0;
+    for (const auto& [sharers, bytes] : caches) {
+      smallest = std::min(smallest, bytes);
+      largest = std::max(largest, bytes);
+      total += bytes;
+    }
+    info.facts[formatted("l{}_bytes", level)] = smallest;
+    info.facts["last_cache_total_bytes"] = total;
+    if (smallest == largest) continue;
+    info.notes.push_back(formatted(
+        "the cores differ: their L{} has from {} to {} KiB, and working sets fit the smallest; to measure "
+        "one kind of core, choose it with taskset",
+        level, smallest >> 10, largest >> 10));
+  }
+}
+
+void describe_limits(std::size_t cores, DeviceInfo& info) {
+  if (const auto bytes = memory_limit_bytes()) {
+    info.facts["memory_limit_bytes"] = static_cast<std::int64_t>(*bytes);
+  }
+  const std::optional<double> quota = cpu_quota();
+  if (!quota || *quota >= static_cast<double>(cores)) return;
+  info.facts["cpu_quota"] = number_value(*quota);
+  info.notes.push_back(formatted(
+      "a CPU quota allows {:g} of these {} cores' time, which lowers and scatters the figures; raise the "
+      "container's quota, or choose fewer cores with taskset",
+      *quota, cores));
 }
 
 std::int64_t widest_vector_bytes() {
@@ -80,24 +111,18 @@ DeviceInfo describe_host() {
   info.facts["vector_bytes"] = widest_vector_bytes();
   info.facts["memory_bytes"] = std::int64_t{sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)};
   info.facts["features"] = field(cpuinfo, "flags") + field(cpuinfo, "Features");
-  describe_caches(cores, info.facts);
+  describe_caches(cores, info);
+  describe_limits(cores.size(), info);
   info.versions["driver"] = formatted("Linux {}", system.release);
   info.versions["runtime"] = std::string("pinned threads");
   return info;
 }
 
-std::uint64_t available_bytes() {
-  std::uint64_t bytes = leading_number(field(system_fact("/proc/meminfo"), "MemAvailable")) * 1024;
-  const Path root = "/sys/fs/cgroup";
-  Path group = root;
-  for (const Path& part : Path("." + field(system_fact("/proc/self/cgroup"), "0").erase(0, 1))) {
-    group /= part;
-    // Half of a limit: what is in use cannot be told from page cache that would give way.
-    if (const std::uint64_t limit = leading_number(system_fact(group / "memory.max"))) {
-      bytes = std::min(bytes, limit / 2);
-    }
-  }
-  return bytes;
+std::uint64_t available_bytes(std::uint64_t taken) {
+  const std::uint64_t bytes = leading_number(field(system_fact("/proc/meminfo"), "MemAvailable")) * kKiB;
+  // Half of a limit: what is in use cannot be told from page cache that would give way.
+  const std::uint64_t allowed = memory_limit_bytes().value_or(UINT64_MAX) / 2;
+  return std::min(bytes, allowed - std::min(taken, allowed));
 }
 
 }  // namespace roofbench::cpu

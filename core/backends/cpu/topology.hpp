@@ -11,7 +11,7 @@ std::vector<int> usable_cores();
 
 DeviceInfo describe_host();
 
-/// Memory that can be taken without swapping, or breaking the control group's limit.
-std::uint64_t available_bytes();
+/// Memory that can be taken without swapping, or breaking the control group's limit, after `taken`.
+std::uint64_t available_bytes(std::uint64_t taken);
 
 }  // namespace roofbench::cpu

@@ -6,10 +6,12 @@
 #include "util/error.hpp"
 #include "util/library.hpp"
 
-#ifdef ROOFBENCH_HIP
+#if defined(ROOFBENCH_HIP)
 #include "backends/gpu/hiprtc.hpp"
-#else
+#elif defined(ROOFBENCH_CUDA)
 #include "backends/gpu/nvrtc.hpp"
+#else
+#error "The build names no vendor for this module."
 #endif
 
 namespace roofbench::gpu {

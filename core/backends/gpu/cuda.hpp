@@ -114,6 +114,9 @@ inline Status max_workgroup_size(int* size, Kernel kernel) {
 using Uuid = CUuuid;
 constexpr auto device_uuid = cuDeviceGetUuid_v2;  // tells MIG instances apart
 
+/// The module is linked with the driver, which is thus loaded already.
+inline void open_runtime() {}
+
 /// Adds what only this vendor's calls can tell: the architecture, the partition and the wall clock's rate.
 void describe_further(DeviceInfo& info);
 

@@ -4,13 +4,11 @@
 #include <array>
 #include <map>
 
-#include "backends/gpu/vendor.hpp"
+#include "backends/gpu/kernel_clock.hpp"
 #include "util/files.hpp"
 
 namespace roofbench::gpu {
 namespace {
-
-constexpr double kHoldMicroseconds = 100;
 
 /// A vendor's handle with the call that releases it. That call's failure leaves nothing to do.
 template <class Handle>
@@ -66,6 +64,7 @@ class GpuDevice : public Device {
     stream_ = acquire("creating a stream", stream_destroy, stream_create);
     start_ = acquire("creating an event", event_destroy, event_create);
     stop_ = acquire("creating an event", event_destroy, event_create);
+    clock_.emplace(info_, stream_.get());
   }
 
   ~GpuDevice() override { static_cast<void>(stream_wait(stream_.get())); }
@@ -82,12 +81,7 @@ class GpuDevice : public Device {
     Owned<Module>& module = loaded->second;
     if (!module) {
       module = acquire("loading the code object", module_unload, module_load, loaded->first.data());
-      void* totals = nullptr;
-      std::size_t bytes = 0;
-      if (module_global(&totals, &bytes, module.get(), "rb_clock_totals") == kSuccess) {
-        clocks_.push_back(totals);
-        if (module_kernel(&hold_, module.get(), "rb_hold") != kSuccess) hold_ = nullptr;
-      }
+      clock_->watch(module.get());
     }
     const auto max_workgroups = static_cast<std::uint64_t>(*number_at(info_.facts, "max_workgroups"));
     return *functions_.emplace_back(
@@ -136,12 +130,7 @@ class GpuDevice : public Device {
   void* native_stream() override { return stream_.get(); }
 
   void start_timing() override {
-    before_ = clock_totals();
-    if (const auto wall_mhz = number_at(info_.facts, "wall_clock_mhz"); wall_mhz && hold_) {
-      auto ticks = static_cast<std::uint64_t>(kHoldMicroseconds * *wall_mhz);
-      void* argument = &ticks;
-      check(launch(hold_, 1, 1, 1, 1, 1, 1, 0, stream_.get(), &argument, nullptr), "launching the kernel");
-    }
+    clock_->start();
     check(event_record(start_.get(), stream_.get()), "recording the start");
   }
 
@@ -151,42 +140,17 @@ class GpuDevice : public Device {
     float milliseconds = 0;
     check(event_wait(stop_.get()), "running on the device");
     check(event_milliseconds(&milliseconds, start_.get(), stop_.get()), "reading the time");
-    Timing timing{.seconds = milliseconds / 1e3};
-    const ClockTotals after = clock_totals();
-    const auto wall_mhz = number_at(info_.facts, "wall_clock_mhz");
-    if (wall_mhz && after.ticks > before_.ticks && after.cycles > before_.cycles) {
-      timing.clock_mhz = *wall_mhz * static_cast<double>(after.cycles - before_.cycles) /
-                         static_cast<double>(after.ticks - before_.ticks);
-    }
-    return timing;
+    return {.seconds = milliseconds / 1e3, .clock_mhz = clock_->mhz()};
   }
 
  private:
-  /// The prelude's rb_clock_totals.
-  struct ClockTotals {
-    std::uint64_t cycles = 0, ticks = 0;
-  };
-
-  ClockTotals clock_totals() {
-    ClockTotals sum;
-    for (const void* totals : clocks_) {
-      ClockTotals one;
-      copy(&one, totals, sizeof one);
-      wait();
-      sum = {sum.cycles + one.cycles, sum.ticks + one.ticks};
-    }
-    return sum;
-  }
-
   DeviceInfo info_;
   Owned<Stream> stream_;
   Owned<Event> start_, stop_;
   std::map<std::string, Owned<Module>> modules_;
   std::vector<std::unique_ptr<Function>> functions_;
   std::vector<Owned<void*>> buffers_;
-  std::vector<void*> clocks_;
-  ClockTotals before_;
-  Kernel hold_{};  ///< the prelude's rb_hold
+  std::optional<KernelClock> clock_;
 };
 
 }  // namespace

@@ -1,33 +1,66 @@
+#include <array>
+
 #include "backends/gpu/vendor.hpp"
+#include "backends/rocm/load.hpp"
 
 namespace roofbench::gpu {
+namespace {
+
+const Library& runtime_library() {
+  static const Rocm& rocm = required_rocm();
+  static const Library library = load_after({rocm.comgr, rocm.hsa}, rocm.runtime);
+  return library;
+}
+
+std::string architecture_of(int index) {
+  const Library& library = runtime_library();
+  const auto layout = library.has(hip::kPropertiesFrom6.call) ? hip::kPropertiesFrom6 : hip::kPropertiesOf5;
+  alignas(std::max_align_t) std::array<char, hip::kPropertiesFrom6.bytes> properties{};
+  check(library.function<Status(void*, int)>(layout.call)(properties.data(), index),
+        "reading the device's properties");
+  return split(&properties.at(layout.arch_offset), ':').front();  // "gfx942:sramecc+:xnack-"
+}
+
+void describe_install(DeviceInfo& info) {
+  int version = 0;
+  check(hip::hipRuntimeGetVersion(&version), "reading the runtime's version");
+  info.versions["runtime"] =
+      formatted("HIP {}.{}.{}", version / 10000000, version / 100000 % 100, version % 100000);
+  const Rocm& rocm = required_rocm();
+  info.versions["rocm"] = rocm.root.string();
+  if (!rocm.rocblas.empty()) info.facts["rocblas_file"] = rocm.rocblas.string();
+  if (!rocm.not_used.empty()) info.facts["rocm_not_used"] = joined(rocm.not_used, ". ");
+  if (!rocm.useless_variable.empty()) info.notes.push_back(rocm.useless_variable);
+}
+
+}  // namespace
+
+void open_runtime() {
+  const Library& library = runtime_library();
+#define BIND(name, type) hip::name = library.function<type>(#name);
+  ROOFBENCH_HIP_CALLS(BIND)
+#undef BIND
+}
 
 void describe_further(DeviceInfo& info) {
-  hipDeviceProp_t properties{};
-  check(hipGetDeviceProperties(&properties, info.index), "reading the device's properties");
-  info.arch = split(properties.gcnArchName, ':').front();  // "gfx942:sramecc+:xnack-"
+  info.arch = architecture_of(info.index);
   // The runtime takes any value but "true" or a number other than zero for off, and then counts CUs.
   if (const char* mode = std::getenv("GPU_ENABLE_WGP_MODE");
       mode && mode != std::string_view("true") && std::strtol(mode, nullptr, 10) == 0) {
     info.facts["cus_per_multiprocessor"] = std::int64_t{1};
   }
 
-#if HIP_VERSION >= 50300000
+  // Before ROCm 5.4 this fails, and on some GPUs it gives zero. The rate is then measured.
   int khz = 0;
-  if (hipDeviceGetAttribute(&khz, hipDeviceAttributeWallClockRate, info.index) == kSuccess && khz > 0) {
+  if (cleared(device_attribute(&khz, hip::kWallClockKhz, info.index)) == kSuccess && khz > 0) {
     info.facts["wall_clock_mhz"] = number_value(khz / 1e3);
   }
-#endif
 
   const Path package = package_folder(info);
   const std::string compute = system_fact(package / "current_compute_partition");
   const std::string memory = system_fact(package / "current_memory_partition");
   if (!compute.empty()) info.partition = memory.empty() ? compute : compute + "/" + memory;
-
-  int version = 0;
-  check(hipRuntimeGetVersion(&version), "reading the runtime's version");
-  info.versions["runtime"] =
-      formatted("HIP {}.{}.{}", version / 10000000, version / 100000 % 100, version % 100000);
+  describe_install(info);
 }
 
 }  // namespace roofbench::gpu

@@ -1,10 +1,8 @@
-// The HIP runtime under the names that the GPU backend uses. Builds against ROCm 5.2, 6 and 7.
+// The HIP runtime under the names that the GPU backend uses.
 #pragma once
 
-#include <hip/hip_runtime_api.h>
-#include <hip/hip_version.h>
-
 #include "backends/backend.hpp"
+#include "backends/gpu/hip_api.hpp"
 #include "util/files.hpp"
 
 namespace roofbench::gpu {
@@ -28,7 +26,7 @@ constexpr auto kMaxWorkgroups = hipDeviceAttributeMaxGridDimX;
 constexpr std::uint64_t kMaxItems = UINT32_MAX;  // a dispatch packet counts work-items in 32 bits
 
 inline std::string describe(Status status) {
-  return formatted("{} ({})", hipGetErrorString(status), hipGetErrorName(status));
+  return formatted("{} ({})", hip::hipGetErrorString(status), hip::hipGetErrorName(status));
 }
 
 /// With no GPU, ROCm 5.2's hipInit says "invalid device".
@@ -36,64 +34,69 @@ inline bool means_no_device(Status status) {
   return status == hipErrorNoDevice || status == hipErrorInvalidDevice;
 }
 
-constexpr auto init = hipInit;
-constexpr auto device_count = hipGetDeviceCount;
-constexpr auto device_handle = hipDeviceGet;
-constexpr auto device_name = hipDeviceGetName;
-constexpr auto device_memory = hipDeviceTotalMem;
-constexpr auto device_pci_address = hipDeviceGetPCIBusId;
-constexpr auto device_attribute = hipDeviceGetAttribute;
-constexpr auto can_access_peer = hipDeviceCanAccessPeer;
-constexpr auto select = hipSetDevice;
-constexpr auto memory_info = hipMemGetInfo;
-constexpr auto stream_destroy = hipStreamDestroy;
-constexpr auto stream_wait = hipStreamSynchronize;
-constexpr auto event_create = hipEventCreate;
-constexpr auto event_destroy = hipEventDestroy;
-constexpr auto event_record = hipEventRecord;
-constexpr auto event_wait = hipEventSynchronize;
-constexpr auto event_milliseconds = hipEventElapsedTime;
-constexpr auto module_load = hipModuleLoadData;
-constexpr auto module_unload = hipModuleUnload;
-constexpr auto launch = hipModuleLaunchKernel;
-constexpr auto free_memory = hipFree;
-constexpr auto free_pinned = hipHostFree;
+constexpr auto& init = hip::hipInit;
+constexpr auto& device_count = hip::hipGetDeviceCount;
+constexpr auto& device_handle = hip::hipDeviceGet;
+constexpr auto& device_name = hip::hipDeviceGetName;
+constexpr auto& device_memory = hip::hipDeviceTotalMem;
+constexpr auto& device_pci_address = hip::hipDeviceGetPCIBusId;
+constexpr auto& device_attribute = hip::hipDeviceGetAttribute;
+constexpr auto& can_access_peer = hip::hipDeviceCanAccessPeer;
+constexpr auto& select = hip::hipSetDevice;
+constexpr auto& memory_info = hip::hipMemGetInfo;
+constexpr auto& stream_destroy = hip::hipStreamDestroy;
+constexpr auto& stream_wait = hip::hipStreamSynchronize;
+constexpr auto& event_create = hip::hipEventCreate;
+constexpr auto& event_destroy = hip::hipEventDestroy;
+constexpr auto& event_record = hip::hipEventRecord;
+constexpr auto& event_wait = hip::hipEventSynchronize;
+constexpr auto& event_milliseconds = hip::hipEventElapsedTime;
+constexpr auto& module_load = hip::hipModuleLoadData;
+constexpr auto& module_unload = hip::hipModuleUnload;
+constexpr auto& launch = hip::hipModuleLaunchKernel;
+constexpr auto& free_memory = hip::hipFree;
+constexpr auto& free_pinned = hip::hipHostFree;
 
 /// For a call that may fail harmlessly. From ROCm 7 on, its error would stay until a vendor library asked
 /// for the last one, and took it for its own.
 inline Status cleared(Status status) {
-  static_cast<void>(hipGetLastError());
+  static_cast<void>(hip::hipGetLastError());
   return status;
 }
 
 inline Status module_kernel(Kernel* kernel, Module module, const char* name) {
-  return cleared(hipModuleGetFunction(kernel, module, name));
+  return cleared(hip::hipModuleGetFunction(kernel, module, name));
 }
 inline Status module_global(void** pointer, std::size_t* bytes, Module module, const char* name) {
-  return cleared(hipModuleGetGlobal(pointer, bytes, module, name));
+  return cleared(hip::hipModuleGetGlobal(pointer, bytes, module, name));
 }
 inline Status enable_peer(int index) {
-  const Status status = cleared(hipDeviceEnablePeerAccess(index, 0));
+  const Status status = cleared(hip::hipDeviceEnablePeerAccess(index, 0));
   return status == hipErrorPeerAccessAlreadyEnabled ? kSuccess : status;
 }
 
-inline Status stream_create(Stream* stream) { return hipStreamCreateWithFlags(stream, hipStreamNonBlocking); }
-inline Status allocate(void** pointer, std::size_t bytes) { return hipMalloc(pointer, bytes); }
+inline Status stream_create(Stream* stream) {
+  return hip::hipStreamCreateWithFlags(stream, hipStreamNonBlocking);
+}
+inline Status allocate(void** pointer, std::size_t bytes) { return hip::hipMalloc(pointer, bytes); }
 inline Status allocate_pinned(void** pointer, std::size_t bytes) {
-  return hipHostMalloc(pointer, bytes, hipHostMallocDefault);
+  return hip::hipHostMalloc(pointer, bytes, hipHostMallocDefault);
 }
 inline Status allocate_managed(void** pointer, std::size_t bytes) {
-  return hipMallocManaged(pointer, bytes, hipMemAttachGlobal);
+  return hip::hipMallocManaged(pointer, bytes, hipMemAttachGlobal);
 }
 inline Status copy(void* to, const void* from, std::size_t bytes, Stream stream) {
-  return hipMemcpyAsync(to, from, bytes, hipMemcpyDefault, stream);
+  return hip::hipMemcpyAsync(to, from, bytes, hipMemcpyDefault, stream);
 }
 inline Status max_workgroup_size(int* size, Kernel kernel) {
-  return hipFuncGetAttribute(size, HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, kernel);
+  return hip::hipFuncGetAttribute(size, HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, kernel);
 }
 
 using Uuid = hipUUID;
-constexpr auto device_uuid = hipDeviceGetUuid;
+constexpr auto& device_uuid = hip::hipDeviceGetUuid;
+
+/// Loads the runtime. Throws Error, with the fix, where there is none.
+void open_runtime();
 
 /// Adds what only this vendor's calls can tell: the architecture, the partition and the wall clock's rate.
 void describe_further(DeviceInfo& info);

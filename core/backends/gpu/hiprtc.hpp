@@ -1,11 +1,10 @@
 #pragma once
 
 #include <dlfcn.h>
-#include <hip/hip_version.h>
 #include <hip/hiprtc.h>
 
-#include "util/error.hpp"
-#include "util/library.hpp"
+#include "backends/rocm/load.hpp"
+#include "backends/rocm/places.hpp"
 
 namespace roofbench::gpu {
 
@@ -17,21 +16,16 @@ struct Rtc {
 
   static Library open() {
     if (const Path chosen = environment("ROOFBENCH_HIPRTC"); !chosen.empty()) {
-      // hipRTC opens its back end by bare name, and would find another ROCm's first.
-      Library::first_of({chosen.parent_path() / "libamd_comgr.so"});
+      const std::vector<Path> comgr = matches_in(chosen.parent_path(), "libamd_comgr.so{,.[0-9]}");
+      if (!comgr.empty()) Library::first_of({comgr.front()});
       return Library(chosen);
     }
-    // The runtime's own major version comes first. ROCm 5.2 has hipRTC inside the runtime.
-    Strings files;
-    for (const std::string& folder :
-         {std::string(), environment("ROCM_PATH") + "/lib/", std::string(ROOFBENCH_HIP_LIBRARY_DIR "/"),
-          std::string("/opt/rocm/lib/")}) {
-      files.push_back(formatted("{}libhiprtc.so.{}", folder, HIP_VERSION_MAJOR));
+    const Rocm& rocm = required_rocm();
+    if (rocm.hiprtc.empty()) {
+      throw Error("the ROCm in {} has no hipRTC (libhiprtc.so); install it, or set ROCM_PATH to another",
+                  rocm.root.string());
     }
-    files.insert(files.end(), {"libhiprtc.so.7", "libhiprtc.so.6", "libamdhip64.so.5"});
-    if (const auto found = Library::first_of(files)) return *found;
-    throw Error("hipRTC (libhiprtc.so.{}) was not found; install it, then set ROCM_PATH or LD_LIBRARY_PATH",
-                HIP_VERSION_MAJOR);
+    return load_after({rocm.comgr, rocm.hiprtc == rocm.runtime ? rocm.hsa : Path()}, rocm.hiprtc);
   }
 
   /// hiprtcVersion says 9.0 in every ROCm release; the file's name has the real one.

@@ -42,10 +42,11 @@ class Nvml : public Telemetry {
     } else if (call("nvmlDeviceGetPowerUsage", &value) == kOk) {
       reading.watts = value / 1e3;
     }
+    if (call("nvmlDeviceGetEnforcedPowerLimit", &value) == kOk) reading.power_limit_watts = value / 1e3;
     if (call("nvmlDeviceGetTemperature", kDieSensor, &value) == kOk) reading.celsius = value;
     if (call("nvmlDeviceGetClockInfo", kSmClock, &value) == kOk) reading.clock_mhz = value;
     unsigned long long reasons = 0;
-    call("nvmlDeviceGetCurrentClocksThrottleReasons", &reasons);
+    reading.reports_throttling = call("nvmlDeviceGetCurrentClocksThrottleReasons", &reasons) == kOk;
     for (const auto& [bit, name] : kThrottleReasons) {
       if (reasons & bit) reading.throttle_reasons.emplace_back(name);
     }

@@ -73,6 +73,8 @@ DeviceInfo describe_device(int index, int count) {
 
 class GpuRuntime : public Runtime {
  public:
+  GpuRuntime() { open_runtime(); }
+
   std::vector<DeviceInfo> discover() override {
     int count = 0;
     Status status = init(0);

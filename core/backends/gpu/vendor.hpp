@@ -1,10 +1,12 @@
 // The one place where HIP and CUDA differ: each header gives its calls the same names.
 #pragma once
 
-#ifdef ROOFBENCH_HIP
+#if defined(ROOFBENCH_HIP)
 #include "backends/gpu/hip.hpp"
-#else
+#elif defined(ROOFBENCH_CUDA)
 #include "backends/gpu/cuda.hpp"
+#else
+#error "The build names no vendor for this module."
 #endif
 
 #include "util/error.hpp"

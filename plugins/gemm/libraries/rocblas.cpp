@@ -1,17 +1,7 @@
 // AMD's rocBLAS.
 #include "libraries/library.hpp"
-
-#ifdef HAS_HEADERS
-
-#include <rocblas/rocblas.h>
-
-#include <filesystem>
-
+#include "libraries/rocblas_api.hpp"
 #include "libraries/shared_object.hpp"
-
-#ifndef ROCBLAS_FILE
-#define ROCBLAS_FILE "/opt/rocm/lib/librocblas.so"
-#endif
 
 namespace gemm {
 namespace {
@@ -33,29 +23,28 @@ rocblas_datatype data_type(Type type) {
   }
 }
 
-SharedObject load() {
-  const std::filesystem::path built = ROCBLAS_FILE;
-  return {{built.filename()}, {environment("ROCM_PATH", "/opt/rocm") + "/lib", built.parent_path()}};
+/// Only the copy that the backend names is sure to fit its HIP runtime.
+SharedObject load(const rb::Host& host) {
+  if (!host.has("device.rocblas_file")) {
+    rb::skip("the ROCm in use has no rocBLAS; install it, or set ROCM_PATH to one that has");
+  }
+  return {{host.text("device.rocblas_file")}};
 }
 
 class Rocblas : public Library {
  public:
-  Rocblas(const rb::Host& host, const Problem& problem) : problem_(problem) {
+  Rocblas(const rb::Host& host, const Problem& problem) : problem_(problem), object_(load(host)) {
     rocblas_handle handle = nullptr;
     check(GEMM_FUNCTION(object_, rocblas_create_handle)(&handle), "starting");
     handle_.reset(handle);
     check(GEMM_FUNCTION(object_, rocblas_set_stream)(handle, static_cast<hipStream_t>(host.stream())),
           "taking the stream");
     if (problem.input != Type::xf32) return;
-#if ROCBLAS_VERSION_MAJOR >= 4
     check(GEMM_FUNCTION(object_, rocblas_set_math_mode)(handle, rocblas_xf32_xdl_math_op), "choosing XF32");
     // Where it has no such kernels, rocBLAS reports success and keeps to FP32.
     rocblas_math_mode mode{};
     check(GEMM_FUNCTION(object_, rocblas_get_math_mode)(handle, &mode), "choosing XF32");
     if (mode != rocblas_xf32_xdl_math_op) check(rocblas_status_not_implemented, "choosing XF32");
-#else
-    rb::skip("xf32 needs a build against ROCm 6 or later");
-#endif
   }
 
   std::string version() const override {
@@ -75,7 +64,7 @@ class Rocblas : public Library {
     check(gemm_(handle_.get(), operation(p.trans_a), operation(p.trans_b), p.m, p.n, p.k, &alpha_bits, a,
                 input, p.lda(), p.stride_a(), b, input, p.ldb(), p.stride_b(), &beta_bits, c, output, p.m,
                 p.stride_c(), c, output, p.m, p.stride_c(), p.batch, data_type(p.accumulator),
-                rocblas_gemm_algo_standard, 0, rocblas_gemm_flags_none),
+                rocblas_gemm_algo_standard, 0, 0),
           "multiplying");
   }
 
@@ -90,7 +79,7 @@ class Rocblas : public Library {
 
   Problem problem_;
   rb::Format scalar_ = format_of(problem_.accumulator);  ///< of alpha and beta
-  SharedObject object_ = load();
+  SharedObject object_;
   decltype(&rocblas_gemm_strided_batched_ex) gemm_ = GEMM_FUNCTION(object_, rocblas_gemm_strided_batched_ex);
   std::unique_ptr<std::remove_pointer_t<rocblas_handle>, rocblas_status (*)(rocblas_handle)> handle_{
       nullptr, GEMM_FUNCTION(object_, rocblas_destroy_handle)};
@@ -100,6 +89,3 @@ class Rocblas : public Library {
 }  // namespace gemm
 
 const gemm::Vendor gemm::kRocblas{"rocBLAS", open<Rocblas>};
-#else
-const gemm::Vendor gemm::kRocblas{"rocBLAS"};
-#endif

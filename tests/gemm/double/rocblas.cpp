@@ -1,7 +1,6 @@
 // A double of rocBLAS. It multiplies on the host and rounds after every term, which is the most that an
 // honest library can lose. The variable ROCBLAS_DOUBLE names a fault.
 #include <hip/hip_runtime_api.h>
-#include <rocblas/rocblas.h>
 
 #include <cstdio>
 #include <cstring>
@@ -9,13 +8,17 @@
 #include <roofbench/numbers.hpp>
 #include <set>
 
-struct RocblasHandle {
+#include "libraries/rocblas_api.hpp"
+
+struct _rocblas_handle {  // NOLINT(bugprone-reserved-identifier): rocBLAS's name
   hipStream_t stream = nullptr;
   rocblas_math_mode mode = rocblas_default_math;
 };
 
 namespace {
 
+constexpr rocblas_status kInvalidHandle = rocblas_status(1), kInvalidSize = rocblas_status(4),
+                         kOverflowed = rocblas_status(13);
 constexpr rb::Format kF16{16, 5, 15}, kXf32{19, 8, 127};
 
 bool has_fault(std::string_view name) {
@@ -52,7 +55,7 @@ double rounded(const rb::Format& format, double value) { return format.decode(fo
 }  // namespace
 
 rocblas_status rocblas_create_handle(rocblas_handle* handle) {
-  *handle = new RocblasHandle;
+  *handle = new _rocblas_handle;
   return rocblas_status_success;
 }
 
@@ -82,7 +85,7 @@ rocblas_status rocblas_get_version_string(char* text, std::size_t size) {
 }
 
 const char* rocblas_status_to_string(rocblas_status status) {
-  return status == rocblas_status_check_numerics_fail ? "a result overflowed" : "a bad argument";
+  return status == kOverflowed ? "a result overflowed" : "a bad argument";
 }
 
 rocblas_status rocblas_gemm_strided_batched_ex(
@@ -93,15 +96,13 @@ rocblas_status rocblas_gemm_strided_batched_ex(
     std::int64_t stride_d, int batch, rocblas_datatype compute_type, rocblas_gemm_algo, std::int32_t,
     std::uint32_t) {
   // Work on any other stream than the core's would not be timed.
-  if (!handle->stream || hipStreamSynchronize(handle->stream) != hipSuccess)
-    return rocblas_status_invalid_handle;
+  if (!handle->stream || hipStreamSynchronize(handle->stream) != hipSuccess) return kInvalidHandle;
   if (a_type != b_type || c_type != d_type || !is_supported(a_type, c_type, compute_type)) {
     return rocblas_status_not_implemented;
   }
   const bool a_turned = trans_a == rocblas_operation_transpose,
              b_turned = trans_b == rocblas_operation_transpose;
-  if (lda < (a_turned ? k : m) || ldb < (b_turned ? n : k) || ldc < m || ldd < m)
-    return rocblas_status_invalid_size;
+  if (lda < (a_turned ? k : m) || ldb < (b_turned ? n : k) || ldc < m || ldd < m) return kInvalidSize;
 
   const rb::Format input = format_of(a_type), output = format_of(c_type), scalar = format_of(compute_type);
   const rb::Format operand =
@@ -122,8 +123,7 @@ rocblas_status rocblas_gemm_strided_batched_ex(
     }
     const double result =
         load(scalar, alpha) * sum + kept * load(output, c, member * stride_c + column * ldc + row);
-    if (d_type == rocblas_datatype_f16_r && std::abs(result) > 65504)
-      return rocblas_status_check_numerics_fail;
+    if (d_type == rocblas_datatype_f16_r && std::abs(result) > 65504) return kOverflowed;
     const std::uint64_t code = output.encode(result);
     std::memcpy(static_cast<char*>(d) + (member * stride_d + column * ldd + row) * output.bits / 8, &code,
                 output.bits / 8);

@@ -61,6 +61,7 @@ constexpr DoubleKernel double_describe(unsigned max_group_size, void (*)(Paramet
               InOrder(Parameters... values) { kBody(values...); }
             };
             double_item = item;
+            if (item->group == 0 && item->thread == 0) double_ticks = item->ticks;
             InOrder{*static_cast<Parameters*>(*arguments++)...};
           }};
 }

@@ -2,6 +2,7 @@
 #include <cstring>
 #include <utility>
 
+#include "backends/gpu/hip_api.hpp"
 #include "state.hpp"
 
 using namespace roofbench::test;
@@ -22,9 +23,10 @@ int attribute_of(const Gpu& device, hipDeviceAttribute_t attribute) {
       {hipDeviceAttributeMemoryBusWidth, 4096},
       {hipDeviceAttributeL2CacheSize, 256 << 10},
       {hipDeviceAttributeMaxGridDimX, INT32_MAX}};
-#if HIP_VERSION >= 50300000
-  if (attribute == hipDeviceAttributeWallClockRate) return 100000;
-#endif
+  if (attribute == roofbench::gpu::hip::kWallClockKhz) {
+    if (device.reported_wall_khz < 0) refuse(hipErrorInvalidValue);
+    return device.reported_wall_khz;
+  }
   require(known.contains(attribute), "the attribute is one that the double knows");
   return known.at(attribute);
 }
@@ -100,11 +102,17 @@ hipError_t hipDeviceGetAttribute(int* value, hipDeviceAttribute_t attribute, int
   return call(__func__, [&] { *value = attribute_of(gpu(device), attribute); });
 }
 
-hipError_t hipGetDeviceProperties(hipDeviceProp_t* properties, int device) {
-  return call(__func__, [&] {
-    *properties = {};
-    write_text(properties->gcnArchName, sizeof properties->gcnArchName, gpu(device).arch);
+extern "C" hipError_t double_properties(char* properties, int device, size_t bytes, size_t arch_offset) {
+  return call("hipGetDeviceProperties/" + std::to_string(bytes), [&] {
+    std::memset(properties, 'x', bytes);
+    write_text(properties + arch_offset, 256, gpu(device).arch);
   });
+}
+
+/// Version 5's call, by its symbol: later headers give the name to the call of version 6.
+hipError_t properties_of_5(char* properties, int device) __asm__("hipGetDeviceProperties");
+hipError_t properties_of_5(char* properties, int device) {
+  return double_properties(properties, device, 792, 396);
 }
 
 hipError_t hipDeviceCanAccessPeer(int* can, int device, int peer) {

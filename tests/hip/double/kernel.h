@@ -4,6 +4,7 @@
 struct DoubleWorkItem {
   unsigned thread, group, group_size, groups;
   unsigned running_mhz;
+  unsigned long long ticks;  ///< of the wall clock, when the kernel began
   void (*barrier)();
 };
 

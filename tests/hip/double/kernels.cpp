@@ -9,6 +9,7 @@
 #include "kernel.h"
 #include "state.hpp"
 #include "util/text.hpp"
+#include "util/time.hpp"
 
 using namespace roofbench;
 using namespace roofbench::test;
@@ -92,6 +93,8 @@ void run(const DoubleKernel* kernel, std::vector<Argument> arguments, DoubleWork
   std::vector<void*> pointers;
   pointers.reserve(arguments.size());
   for (Argument& argument : arguments) pointers.push_back(argument.data());
+  static const Clock::time_point origin = Clock::now();
+  first.ticks = 100 * static_cast<std::uint64_t>(seconds_since(origin) * 1e6);
   running = kernel;
   running_arguments = pointers.data();
   first.barrier = [] { swapcontext(&fibers.at(item.thread).context, &scheduler); };

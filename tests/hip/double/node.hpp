@@ -17,10 +17,11 @@ struct Gpu {
   int rated_mhz = 1700, running_mhz = 1700;
   std::uint64_t memory_bytes = std::uint64_t{1} << 30;
   bool has_peers = true;
-  double seconds = -1;          ///< between any two events; below zero, what the host really took
-  bool is_hollow = false;       ///< checks kernels and copies but runs none, so that any size is quick
-  std::string faulting_kernel;  ///< running it leaves the device unusable for the rest of the process
-  std::string next_metrics;     ///< a file that replaces its gpu_metrics once it has timed something
+  double seconds = -1;             ///< between any two events; below zero, what the host really took
+  bool is_hollow = false;          ///< checks kernels and copies but runs none, so that any size is quick
+  std::string faulting_kernel;     ///< running it leaves the device unusable for the rest of the process
+  int reported_wall_khz = 100000;  ///< the true rate is 100 MHz; below zero, asking for it fails
+  std::string next_metrics;        ///< a file that replaces its gpu_metrics once it has timed something
 };
 
 struct Node {
@@ -37,7 +38,8 @@ constexpr const char *kNodeFile = "node", *kCallsFile = "calls", *kViolationsFil
 void each_field(auto& gpu, const auto& visit) {
   visit(std::quoted(gpu.serial), std::quoted(gpu.pci_address), std::quoted(gpu.arch), gpu.multiprocessors,
         gpu.wave_size, gpu.rated_mhz, gpu.running_mhz, gpu.memory_bytes, gpu.has_peers, gpu.seconds,
-        gpu.is_hollow, std::quoted(gpu.faulting_kernel), std::quoted(gpu.next_metrics));
+        gpu.is_hollow, std::quoted(gpu.faulting_kernel), gpu.reported_wall_khz,
+        std::quoted(gpu.next_metrics));
 }
 
 inline std::string text_of(const Node& node) {

@@ -20,6 +20,7 @@ struct Refusal {
 Node visible_node() {
   Node node = node_from(read_file(double_folder() / kNodeFile, kMiB));
   const char* visible = std::getenv("HIP_VISIBLE_DEVICES");
+  if (!visible) visible = std::getenv("CUDA_VISIBLE_DEVICES");
   if (!visible) return node;
   const std::vector<Gpu> all = std::exchange(node.gpus, {});
   for (const std::string& word : split(visible, ',')) {

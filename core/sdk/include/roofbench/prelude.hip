@@ -201,6 +201,7 @@ RB_DEVICE rb_any<Source> rb_bits(Source source) {
 // Core cycles and wall-clock ticks, each summed over workgroups. Their ratio is the clock.
 extern "C" {
 __attribute__((device, used)) rb_u64 rb_clock_totals[2];
+__attribute__((device, used)) rb_u64 rb_hold_began;  // to measure the wall clock's rate by
 }
 
 // Declared first in a kernel, it reads the clock over the kernel's length.
@@ -249,6 +250,7 @@ struct rb_clock_probe {
 // takes to launch then falls outside the timing.
 RB_KERNEL(rb_hold, rb_u64 ticks) {
   const rb_u64 start = RB_WALL_CLOCK;
+  rb_hold_began = start;
   for (int spin = 0; spin < 100000 && RB_WALL_CLOCK - start < ticks; ++spin) continue;
 }
 

@@ -1,4 +1,5 @@
-// Preloaded, this finds the amdgpu driver's files in the double's folder, where the test has made them.
+// Preloaded, this finds the driver's and the kernel's files in the double's folder, where the test has made
+// them.
 #undef _FORTIFY_SOURCE
 #include <dirent.h>
 #include <fcntl.h>
@@ -10,17 +11,23 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+static int begins(const char* path, const char* prefix) { return strncmp(path, prefix, strlen(prefix)) == 0; }
+
 static const char* moved(const char* path) {
-  static const char* const prefixes[] = {"/dev/kfd", "/sys/class/kfd/", "/sys/module/amdgpu/",
-                                         "/sys/bus/pci/devices/"};
+  static const char* const prefixes[] = {
+      "/dev/kfd",       "/dev/dri/",        "/sys/class/kfd/", "/sys/module/amdgpu/", "/sys/bus/pci/devices/",
+      "/sys/fs/cgroup", "/proc/self/cgroup"};
   static _Thread_local char inside[PATH_MAX];
   const char* folder = getenv("HIP_DOUBLE");
-  for (size_t i = 0; folder && i < sizeof prefixes / sizeof *prefixes; ++i) {
-    if (strncmp(path, prefixes[i], strlen(prefixes[i])) != 0) continue;
-    snprintf(inside, sizeof inside, "%s%s", folder, path);
-    return inside;
+  if (!folder) return path;
+  snprintf(inside, sizeof inside, "%s%s", folder, path);
+  for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; ++i) {
+    if (begins(path, prefixes[i])) return inside;
   }
-  return path;
+  // The real processor shows through wherever the test has not described one.
+  const int is_described =
+      begins(path, "/sys/devices/system/cpu/") && syscall(SYS_faccessat, AT_FDCWD, inside, F_OK) == 0;
+  return is_described ? inside : path;
 }
 
 static int open_moved(int folder, const char* path, int flags, va_list rest) {

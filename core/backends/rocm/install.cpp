@@ -1,0 +1,117 @@
+#include "backends/rocm/install.hpp"
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "backends/rocm/places.hpp"
+
+namespace roofbench {
+namespace {
+
+/// The sonames that go together, newest first. The runtime's is not always ROCm's version: 10.0 has 7.
+struct Generation {
+  std::string_view runtime, comgr, rocblas;
+};
+constexpr std::array<Generation, 3> kGenerations{{{"7", "3", "5"}, {"6", "[23]", "4"}, {"5", "2", "[03]"}}};
+
+constexpr std::string_view kLlvmFolders = "{lib/llvm,llvm,lib64/rocm/llvm}/bin";
+
+/// The first match in the first of these folders that has one.
+Path first_in(const std::vector<Path>& folders, std::string_view pattern) {
+  for (const Path& folder : folders) {
+    const std::vector<Path> found = matches_in(folder, pattern);
+    if (!found.empty()) return found.front().lexically_normal();
+  }
+  return {};
+}
+
+std::vector<Path> runtimes_in(const Path& place) {
+  std::vector<Path> files;
+  for (const Path& folder : library_folders(place)) {
+    std::ranges::copy(matches_in(folder, "libamdhip64.so.{[0-9],[0-9][0-9]}"), std::back_inserter(files));
+  }
+  return files;
+}
+
+Path root_above(const Path& libraries) {
+  if (libraries.filename().string().ends_with("-linux-gnu")) return libraries.parent_path().parent_path();
+  return libraries.filename().string().starts_with("lib") ? libraries.parent_path() : libraries;
+}
+
+std::string real_name(const Path& library) { return canonical(library).filename(); }
+
+/// `loose` are places with no runtime, which so belong to no other install: Spack has one for each part.
+void add_parts(Rocm& rocm, const Generation& generation, const std::vector<Path>& loose) {
+  const Path own = rocm.runtime.parent_path();
+  std::vector<Path> folders{own};
+  std::ranges::copy(matches_in(own, "../../_rocm_sdk_libraries*/lib"), std::back_inserter(folders));
+  for (const Path& place : loose) {
+    std::ranges::copy(library_folders(place), std::back_inserter(folders));
+  }
+  rocm.hsa = first_in({own}, "libhsa-runtime64.so.1");
+  rocm.comgr = first_in(folders, formatted("libamd_comgr.so.{}", generation.comgr));
+  rocm.rocblas = first_in(folders, formatted("librocblas.so.{}", generation.rocblas));
+  rocm.hiprtc = first_in({own}, formatted("libhiprtc.so.{}", generation.runtime));
+  // Before version 7, the runtime has hipRTC inside it as well.
+  if (rocm.hiprtc.empty() && generation.runtime < "7") rocm.hiprtc = rocm.runtime;
+}
+
+Path find_llvm(const Path& root, const std::vector<Path>& loose) {
+  Path folder = first_in({root}, kLlvmFolders);
+  if (folder.empty()) folder = first_in({environment("LLVM_PATH")}, "bin");
+  return folder.empty() ? first_in(loose, kLlvmFolders) : folder;
+}
+
+}  // namespace
+
+Strings Rocm::summary() const {
+  Strings lines;
+  if (found())
+    lines.push_back(formatted("using {} ({}), from {}", root.string(), real_name(runtime), found_by));
+  for (const std::string& other : not_used) lines.push_back("not using " + other);
+  return lines;
+}
+
+Rocm find_rocm(const Path& system) {
+  Rocm rocm;
+  const Generation* chosen = nullptr;
+  std::vector<Path> loose;
+  std::set<Path> seen;
+  for (const RocmPlace& place : rocm_places(system)) {
+    const std::vector<Path> runtimes = runtimes_in(place.folder);
+    if (runtimes.empty() && !place.is_system) loose.push_back(place.folder);
+    if (runtimes.empty() && place.is_named) {
+      rocm.not_used.push_back(
+          formatted("{}: {} names it, but it has no libamdhip64.so.N", place.folder.string(), place.origin));
+    }
+    for (const Path& file : runtimes) {
+      const Path runtime = canonical(file.parent_path()) / file.filename();
+      if (!seen.insert(runtime).second) continue;
+      const Path root = root_above(runtime.parent_path());
+      const auto* generation =
+          std::ranges::find(kGenerations, file.extension().string().substr(1), &Generation::runtime);
+      std::string reason = "it comes later in the search; to use it, set ROCM_PATH to it";
+      if (generation == kGenerations.end()) {
+        reason = formatted("roofbench knows the runtime's versions {} to {}", kGenerations.back().runtime,
+                           kGenerations.front().runtime);
+      } else if (!chosen) {
+        chosen = generation;
+        rocm.runtime = runtime;
+        rocm.root = root;
+        rocm.found_by = place.origin;
+        continue;
+      }
+      rocm.not_used.push_back(formatted("{} ({}): {}", root.string(), real_name(file), reason));
+    }
+    if (place.is_named && !chosen) {
+      rocm.useless_variable = formatted("{} is ignored: {} has no HIP runtime that roofbench can use",
+                                        place.origin, place.folder.string());
+    }
+  }
+  if (chosen) add_parts(rocm, *chosen, loose);
+  rocm.llvm_folder = find_llvm(rocm.root, loose);
+  return rocm;
+}
+
+}  // namespace roofbench

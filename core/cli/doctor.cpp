@@ -1,0 +1,26 @@
+#include "doctor/doctor.hpp"
+
+#include <array>
+
+#include "cli/commands.hpp"
+#include "util/console.hpp"
+
+namespace roofbench {
+
+int doctor_command(const DoctorOptions&) {
+  constexpr std::array kLevelNames{"ok", "warning", "FAULT"};
+  const Diagnoses diagnoses = examine_machine();
+  std::vector<Strings> rows;
+  rows.reserve(diagnoses.size());
+  for (const Diagnosis& one : diagnoses) {
+    std::string text = anonymized(one.text);
+    std::ranges::replace(text, '\n', ' ');  // of a compiler's log
+    rows.push_back({kLevelNames.at(static_cast<std::size_t>(one.level)), one.topic, text});
+  }
+  const bool works = std::ranges::count(diagnoses, Diagnosis::Level::fault, &Diagnosis::level) == 0;
+  print(tabulate(rows, "lll"));
+  print(works ? "\nA run would work.\n" : "\nA run would not work. Each FAULT above gives its fix.\n");
+  return works ? kExitOk : kExitFailed;
+}
+
+}  // namespace roofbench
