@@ -36,8 +36,8 @@ class RooflineRow : public Exporter {
       throw InputError("{}: {} has no measured roof; run the default benchmarks", origin_->file, device_.id);
     }
     if (has_others_) {
-      inform(formatted("of several, exporting {} from {}; -d chooses another device", origin_->title(),
-                       origin_->file));
+      const std::string file = origin_->from_csv() ? "" : " in " + origin_->file;
+      inform(formatted("of several, exporting {}{}; -d chooses another device", origin_->title(), file));
     }
     const PresentRooflineCsv csv(device_);
     for (const std::string& warning : csv.warnings) warn(warning);

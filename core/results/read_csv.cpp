@@ -59,7 +59,7 @@ DeviceResults read_device(const CsvTable& table, const CsvRow& row, const CsvCol
   if (index < 0 || index != std::trunc(index)) throw table.error(row, "'device' must be a whole number");
   DeviceResults device{.id = to_text(number_value(index))};
   const bool has_l0 = is_rdna(table, row, columns);
-  if (has_l0) {
+  if (has_l0 || (columns.place_of("WMMAF16Flops") && !columns.place_of("MFMAF16Flops"))) {
     const ReferenceFamily& family = columns.place_of("BF16Flops") ? kGfx11Family : kGfx12Family;
     device.facts[kCsvFamilyFact] = std::string(family.architectures);
   }

@@ -4,6 +4,7 @@
 #include "plugins/host.hpp"
 #include "plugins/loader.hpp"
 #include "results/json.hpp"
+#include "results/units.hpp"
 #include "util/console.hpp"
 
 namespace roofbench {
@@ -112,7 +113,7 @@ Queue DeviceRun::queue(const CodeObjects& compiled, Progress& progress,
   const std::vector<std::size_t> indices = pending();
   const auto announce = [this, indices, &progress](std::size_t job) {
     if (job < indices.size())
-      progress.doing(formatted("{} {}", device_.id(), cases_[indices[job]].initial_result().id()));
+      progress.doing(formatted("{} {}", device_.id(), display_name(cases_[indices[job]].initial_result())));
   };
   announce(0);
   const auto measurer = std::make_shared<Measurer>(device_, target_, compiled);

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "results/table.hpp"
+#include "results/units.hpp"
 #include "util/console.hpp"
 
 namespace roofbench {
@@ -16,7 +16,8 @@ void replace_line(const std::string& text) {
   winsize window{};
   ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
   // A line that wraps cannot be drawn over.
-  std::fputs(("\r\x1b[K" + text.substr(0, window.ws_col > 0 ? window.ws_col - 1U : 79)).c_str(), stderr);
+  std::fputs(("\r\x1b[K" + printable(text).substr(0, window.ws_col > 0 ? window.ws_col - 1U : 79)).c_str(),
+             stderr);
 }
 
 }  // namespace
@@ -39,7 +40,7 @@ void Progress::finished(std::string_view device, const Result& result) {
   if (on_terminal_) return;
   const std::string outcome = result.measured() ? formatted("{} {}", figure_text(result.value), result.unit)
                                                 : formatted("{}: {}", to_text(result.status), result.reason);
-  inform(formatted("[{}/{}] {} {}: {}", done_, cases_, device, result.id(), outcome));
+  inform(formatted("[{}/{}] {} {}: {}", done_, cases_, device, display_name(result), outcome));
 }
 
 }  // namespace roofbench

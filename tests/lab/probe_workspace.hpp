@@ -41,7 +41,7 @@ class ProbeWorkspace : public Workspace {
  protected:
   /// A GPU that is not hidden would be an error in a tree with no backend for it.
   ProbeWorkspace() {
-    env = {{"HIP_VISIBLE_DEVICES", ""}, {"CUDA_VISIBLE_DEVICES", ""}, {"ROOFBENCH_PLUGIN_PATH", ""}};
+    env.insert({{"HIP_VISIBLE_DEVICES", ""}, {"CUDA_VISIBLE_DEVICES", ""}, {"ROOFBENCH_PLUGIN_PATH", ""}});
   }
 
   static Strings command(Strings arguments) {
