@@ -1,35 +1,12 @@
 #include "check/check.hpp"
 
-#include <set>
-
+#include "check/apply_limits.hpp"
 #include "check/inspect.hpp"
-#include "check/peers.hpp"
 #include "results/attempt.hpp"
 #include "results/read.hpp"
 #include "util/console.hpp"
 
 namespace roofbench {
-namespace {
-
-/// A GPU that has dropped off its bus leaves no result to fail.
-void warn_of_short_hosts(const std::vector<DeviceVerdict>& verdicts) {
-  std::map<std::string, std::set<std::string>> hosts;
-  for (const DeviceVerdict& verdict : verdicts) {
-    if (!verdict.origin.from_csv()) hosts[verdict.origin.host].insert(verdict.origin.identity());
-  }
-  std::map<std::size_t, std::size_t> hosts_with;
-  for (const auto& [host, devices] : hosts) ++hosts_with[devices.size()];
-  for (const auto& [usual, count] : hosts_with) {
-    if (2 * count < hosts.size()) continue;
-    for (const auto& [host, devices] : hosts) {
-      if (devices.size() >= usual) continue;
-      warn(formatted("{} has results for {} devices, where {} of {} hosts have {}", host, devices.size(),
-                     count, hosts.size(), usual));
-    }
-  }
-}
-
-}  // namespace
 
 std::string model_of(const Origin& origin, const DeviceResults& device) {
   if (!origin.from_csv()) {
@@ -41,38 +18,61 @@ std::string model_of(const Origin& origin, const DeviceResults& device) {
   return joined({columns.begin(), columns.end()});
 }
 
-std::vector<DeviceVerdict> check_devices(const std::vector<Path>& inputs,
-                                         const std::optional<Limits>& limits) {
-  std::vector<DeviceVerdict> verdicts;
-  std::map<std::string, Peers> models;
-  std::set<Path> csv_files;
-  std::set<std::string> unused_sections = limits ? limits->device_globs() : std::set<std::string>();
-  const auto add_device = [&](const Path& file, const Run& run, const DeviceResults& device) {
-    DeviceVerdict verdict{Origin::of(file, run, device)};
-    inspect_results(run, device, verdict);
-    if (std::string cause = failed_attempt(file); !cause.empty())
-      verdict.faults.push_back({FaultKind::incomplete, "", std::move(cause)});
-    if (limits) {
-      apply_limits(*limits, device, verdict);
-      for (const std::string& glob : limits->device_globs(&device)) unused_sections.erase(glob);
-    }
-    if (verdict.origin.from_csv()) csv_files.insert(file);
-    models[model_of(verdict.origin, device)].add(verdicts.size(), verdict.origin, device);
-    verdicts.push_back(std::move(verdict));
-  };
-  const auto add_empty_run = [&](const Path& file, const Run& run) {
-    verdicts.push_back({Origin::of(file, run, {}), {{FaultKind::missing, "", "the run holds no device"}}});
-  };
-  read_results(inputs, add_device, add_empty_run);
-  if (csv_files.size() > 1) {
+Checker::Checker(std::optional<Limits> limits) : limits_(std::move(limits)) {
+  if (limits_) unused_sections_ = limits_->device_globs();
+}
+
+void Checker::add(const Path& file, const Run& run, const DeviceResults& device) {
+  const std::size_t number = devices_.size();
+  DeviceVerdict& verdict = devices_.emplace_back(DeviceVerdict{Origin::of(file, run, device)});
+  const Selection selection = Selection::of(run);
+  inspect_results(run, device, verdict);
+  if (std::string cause = failed_attempt(file); !cause.empty()) {
+    verdict.faults.push_back({FaultKind::incomplete, "", std::move(cause)});
+  }
+  if (limits_) {
+    apply_limits(*limits_, selection, device, verdict);
+    for (const std::string& glob : limits_->device_globs(&device)) unused_sections_.erase(glob);
+  }
+  const Origin& origin = verdict.origin;
+  const std::string model = model_of(origin, device);
+  if (origin.from_csv()) csv_files_.insert(file);
+  models_[model].add(number, origin, device);
+  hardware_.add(number, origin, device);
+  hosts_.add(origin, selection, device, origin.from_csv() ? model : device.name + '\n' + device.partition);
+}
+
+void Checker::add_empty_run(const Path& file, const Run& run) {
+  empty_runs_.push_back({Origin::of(file, run, {}), {{FaultKind::missing, "", "the run holds no device"}}});
+}
+
+std::vector<DeviceVerdict> Checker::verdicts() const {
+  std::vector<DeviceVerdict> verdicts = devices_;
+  hardware_.judge(verdicts);
+  for (const auto& [model, peers] : models_) peers.judge(verdicts);
+  std::ranges::copy(empty_runs_, std::back_inserter(verdicts));
+  std::ranges::move(hosts_.failures(limits_ ? limits_->node() : NodeLimits{}), std::back_inserter(verdicts));
+  return verdicts;
+}
+
+void Checker::remark_on_inputs() const {
+  if (csv_files_.size() > 1) {
     warn("a CSV names no model, so files with the same columns count as one model; check models apart");
   }
-  if (!unused_sections.empty()) {
-    inform("no device takes the limits for " + joined({unused_sections.begin(), unused_sections.end()}));
+  if (!unused_sections_.empty()) {
+    inform("no device takes the limits for " + joined({unused_sections_.begin(), unused_sections_.end()}));
   }
-  warn_of_short_hosts(verdicts);
-  for (const auto& [model, peers] : models) peers.judge(verdicts);
-  return verdicts;
+}
+
+std::vector<DeviceVerdict> check_devices(const std::vector<Path>& inputs,
+                                         const std::optional<Limits>& limits) {
+  Checker checker(limits);
+  read_results(
+      inputs,
+      [&](const Path& file, const Run& run, const DeviceResults& device) { checker.add(file, run, device); },
+      [&](const Path& file, const Run& run) { checker.add_empty_run(file, run); });
+  checker.remark_on_inputs();
+  return checker.verdicts();
 }
 
 }  // namespace roofbench

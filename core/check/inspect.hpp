@@ -1,13 +1,12 @@
-// The faults that a device's own results show, without other devices.
+// The faults that a device's own results show, without limits or other devices.
 #pragma once
 
-#include "check/check.hpp"
+#include "check/verdict.hpp"
 
 namespace roofbench {
 
-/// Failed results, an incomplete run, and figures beyond what is possible.
+/// Failed results, an incomplete run, figures beyond what is possible, and slowdowns that the driver
+/// reported.
 void inspect_results(const Run& run, const DeviceResults& device, DeviceVerdict& verdict);
-
-void apply_limits(const Limits& limits, const DeviceResults& device, DeviceVerdict& verdict);
 
 }  // namespace roofbench

@@ -8,11 +8,13 @@
 namespace roofbench {
 namespace {
 
-constexpr std::array<std::pair<std::string_view, std::optional<Bound> Limit::*>, 4> kBounds{{
+constexpr std::array<std::pair<std::string_view, std::optional<Bound> Limit::*>, 6> kBounds{{
     {"min", &Limit::min},
     {"max", &Limit::max},
     {"min_share", &Limit::min_share},
     {"min_share_at_clock", &Limit::min_share_at_clock},
+    {"min_clock_mhz", &Limit::min_clock_mhz},
+    {"max_temperature_celsius", &Limit::max_temperature_celsius},
 }};
 
 /// From the weakest to the strongest.
@@ -28,11 +30,42 @@ Strings keys_of(const auto& table, Strings keys = {}) {
   return keys;
 }
 
+Required required_of(const TomlNode& node) {
+  if (const bool* flag = std::get_if<bool>(&node.value)) return *flag ? Required::always : Required::never;
+  if (lowercase(to_text(node.value)) == "if selected") return Required::if_selected;
+  throw node.error("'required' must be true or false, without quotes, or \"if selected\"");
+}
+
+Bound count_of(const TomlNode& node) {
+  if (node.number() < 1 || !std::holds_alternative<std::int64_t>(node.value)) {
+    throw node.error(formatted("'{}' must be a whole number from 1", node.key));
+  }
+  return {node.number(), node.place};
+}
+
+NodeLimits node_limits_of(const TomlNode& table) {
+  NodeLimits limits;
+  for (const TomlNode& node : table.members()) {
+    if (node.key == "devices") {
+      limits.devices = count_of(node);
+    } else if (node.key != "hosts") {
+      throw node.unknown_key({"devices", "hosts"});
+    } else if (node.kind != TomlNode::Kind::array) {
+      if (!to_number(node.value))
+        throw node.error(R"('hosts' must be a number, or a list such as ["a", "b"])");
+      limits.hosts = count_of(node);
+    } else {
+      for (const TomlNode& host : node.children) limits.host_names.push_back(trimmed(host.text()));
+      if (node.children.empty()) throw node.error("'hosts' is an empty list; name the hosts, or remove it");
+      limits.hosts = Bound{static_cast<double>(node.children.size()), node.place};
+    }
+  }
+  return limits;
+}
+
 void set_key(Limit& limit, const TomlNode& node) {
   if (node.key == "required") {
-    const bool* flag = std::get_if<bool>(&node.value);
-    if (!flag) throw node.error("'required' must be true or false, without quotes");
-    limit.required = *flag;
+    limit.required = required_of(node);
     return;
   }
   for (const auto& [key, member] : kBounds) {
@@ -50,6 +83,7 @@ void set_key(Limit& limit, const TomlNode& node) {
 /// An unquoted name such as memory.hbm arrives as nested tables.
 void collect_rules(const TomlNode& table, const std::string& name, std::vector<Limits::Rule>& rules) {
   Limits::Rule rule{name};
+  bool has_keys = false;
   for (const TomlNode& member : table.members()) {
     if (member.kind == TomlNode::Kind::table) {
       collect_rules(member, name.empty() ? member.key : name + "." + member.key, rules);
@@ -60,13 +94,14 @@ void collect_rules(const TomlNode& table, const std::string& name, std::vector<L
                     member.key));
     } else {
       set_key(rule.limit, member);
+      has_keys = true;
     }
   }
   const Limit& limit = rule.limit;
   if (limit.min && limit.max && limit.min->value > limit.max->value) {
     throw InputError("{}: 'min' is above 'max', so nothing could pass", limit.min->place);
   }
-  if (limit.bounded() || limit.required) rules.push_back(std::move(rule));
+  if (has_keys) rules.push_back(std::move(rule));
 }
 
 /// The globs first, so that names beat them.
@@ -82,7 +117,7 @@ std::vector<Limits::Rule> rules_of(const TomlNode& table) {
 
 Limits::Limits(const Path& file) {
   const TomlNode root = read_toml(file);
-  const Strings known = keys_of(kSections);
+  const Strings known = keys_of(kSections, {"node"});
   for (const TomlNode& node : root.members()) {
     if (std::ranges::count(known, node.key) == 0) throw node.unknown_key(known);
   }
@@ -96,7 +131,16 @@ Limits::Limits(const Path& file) {
       }
     }
   }
-  if (std::ranges::all_of(sections_, [](const Section& section) { return section.rules.empty(); })) {
+  if (const TomlNode* node = root.find("node")) node_ = node_limits_of(*node);
+  bool has_effect = node_.devices || node_.hosts;
+  for (const Section& section : sections_) {
+    for (const Rule& rule : section.rules) {
+      bounds_figures_ |= rule.limit.bounds_figure();
+      bounds_conditions_ |= rule.limit.bounds_conditions();
+      has_effect = true;
+    }
+  }
+  if (!has_effect) {
     throw InputError("{}: sets no limit; add a table such as [benchmark.\"*\"] with min_share = 0.8",
                      file.string());
   }

@@ -15,19 +15,30 @@ struct Bound {
   std::string place;
 };
 
+/// A bound of 0 only lifts another.
+inline bool is_binding(const std::optional<Bound>& bound) { return bound && bound->value > 0; }
+
+/// When a benchmark without a figure is a fault.
+enum class Required { never, if_selected, always };
+
 struct Limit {
   std::optional<Bound> min, max;            ///< in the result's unit
   std::optional<Bound> min_share;           ///< of `peak`
   std::optional<Bound> min_share_at_clock;  ///< of `peak_at_clock`
-  std::optional<bool> required;
+  std::optional<Bound> min_clock_mhz, max_temperature_celsius;
+  std::optional<Required> required;
 
-  bool bounded() const { return min || max || min_share || min_share_at_clock; }
-
-  /// Whether a figure could miss it: a floor of 0 only lifts another.
-  bool binds() const {
-    const auto is_set = [](const std::optional<Bound>& floor) { return floor && floor->value > 0; };
-    return max || is_set(min) || is_set(min_share) || is_set(min_share_at_clock);
+  bool bounds_figure() const {
+    return max || is_binding(min) || is_binding(min_share) || is_binding(min_share_at_clock);
   }
+  bool bounds_conditions() const { return is_binding(min_clock_mhz) || is_binding(max_temperature_celsius); }
+};
+
+/// The table [node]: what must be there at all.
+struct NodeLimits {
+  std::optional<Bound> devices;  ///< on each host
+  std::optional<Bound> hosts;    ///< how many
+  Strings host_names;            ///< which, where the file lists them
 };
 
 class Limits {
@@ -49,6 +60,12 @@ class Limits {
   /// The architectures, models and partitions that the file names: all, or those that fit this device.
   std::set<std::string> device_globs(const DeviceResults* device = nullptr) const;
 
+  const NodeLimits& node() const { return node_; }
+
+  /// Whether any rule of the file does, for whatever device.
+  bool bounds_figures() const { return bounds_figures_; }
+  bool bounds_conditions() const { return bounds_conditions_; }
+
  private:
   /// The rules for the devices whose `property` matches `glob`; for all, without one.
   struct Section {
@@ -60,6 +77,8 @@ class Limits {
   };
 
   std::vector<Section> sections_;
+  NodeLimits node_;
+  bool bounds_figures_ = false, bounds_conditions_ = false;
 };
 
 /// Each key as the strongest matching rule sets it.

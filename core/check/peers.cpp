@@ -1,6 +1,6 @@
 #include "check/peers.hpp"
 
-#include <algorithm>
+#include <set>
 
 #include "results/noise.hpp"
 
@@ -27,53 +27,80 @@ void add_missing(DeviceVerdict& verdict, const std::string& id, const std::strin
 void Peers::add(std::size_t verdict, const Origin& origin, const DeviceResults& results) {
   const auto [entry, is_new] = devices_.try_emplace(origin.identity(), devices_.size());
   const std::size_t device = entry->second;
-  if (is_new) verdict_of_device_.push_back(verdict);
+  if (is_new) latest_runs_.emplace_back();
+  if (origin.started >= latest_runs_[device].started) latest_runs_[device] = {verdict, origin.started};
   for (const Result& result : results.results) {
     const std::string id = result.id();
-    Roll& roll = rolls_[id];
-    roll.listed.push_back(device);
-    if (result.status == Status::skipped) roll.skipped.emplace_back(verdict, result.reason);
+    Coverage& coverage = coverage_[id];
+    coverage.listed.push_back(device);
+    if (result.status == Status::skipped) coverage.skipped.emplace_back(verdict, result.reason);
     if (!result.has_figure()) continue;
-    roll.measured.push_back(device);
+    coverage.measured.push_back(device);
 
-    Series& series = series_[formatted("{}\n{}\n{}\n{}", id, result.method.value_or(0), result.unit,
-                                       text_at(result.params, "data"))];
-    if (series.readings.empty()) series = {id, result.unit, result.better};
+    ResultSeries& series = series_[formatted("{}\n{}\n{}\n{}", id, result.method.value_or(0), result.unit,
+                                             text_at(result.params, "data"))];
+    if (series.points.empty()) series.example = result;
     series.follows_clock |= result.follows_clock();
-    series.draws_full_power |= result.full_power;
-    series.readings.push_back({verdict, device, speed(*result.value, series.better),
-                               result.clock_mhz.value_or(0), uncertainty(result).value_or(0)});
+    series.points.push_back({verdict, device, speed(*result.value, series.example.better),
+                             result.clock_mhz.value_or(0),
+                             sampling_error(result).value_or(MedianError{}).standard});
   }
 }
 
 void Peers::find_missing(std::vector<DeviceVerdict>& verdicts) const {
-  for (const auto& [id, roll] : rolls_) {
-    const std::size_t have = distinct(roll.measured).size();
+  const bool is_alone = devices_.size() == 1;
+  for (const auto& [id, coverage] : coverage_) {
+    const std::size_t have = distinct(coverage.measured).size();
     if (have == 0) continue;
-    const std::string others = formatted("though {} of {} like devices measured it", have, devices_.size());
-    for (const auto& [verdict, reason] : roll.skipped) {
+    const std::string others =
+        is_alone ? "though an earlier run measured it"
+                 : formatted("though {} of {} like devices measured it", have, devices_.size());
+    for (const auto& [verdict, reason] : coverage.skipped) {
+      if (is_alone && verdict != latest_runs_[0].verdict) continue;
       add_missing(verdicts[verdict], id, formatted("has no figure ({}), {}", reason, others));
     }
     // A wider selection on a few nodes is no fault of the rest.
     if (2 * have < devices_.size()) continue;
-    const std::vector<std::size_t> listed = distinct(roll.listed);
+    const std::vector<std::size_t> listed = distinct(coverage.listed);
     for (std::size_t device = 0; device < devices_.size(); ++device) {
       if (std::ranges::binary_search(listed, device)) continue;
-      add_missing(verdicts[verdict_of_device_[device]], id, "is missing, " + others);
+      add_missing(verdicts[latest_runs_[device].verdict], id, "is missing, " + others);
     }
   }
 }
 
-void Peers::judge(std::vector<DeviceVerdict>& verdicts) const {
+void Peers::note_uncompared(std::vector<DeviceVerdict>& verdicts) const {
   if (devices_.size() == 1) {
-    verdicts[verdict_of_device_[0]].notes.emplace_back("there is no like device to compare it with");
+    DeviceVerdict& verdict = verdicts[latest_runs_[0].verdict];
+    if (verdict.has(FaultKind::unlike)) return;
+    const bool has_yardstick = verdict.judged.against_limits + verdict.judged.against_earlier_runs > 0;
+    verdict.notes.push_back(formatted("there is no like device to compare it with{}",
+                                      has_yardstick ? "" : ", so nothing says whether it is fast enough"));
     return;
   }
+  std::map<std::size_t, std::set<std::string>> uncompared;  // by verdict
+  for (const auto& [key, series] : series_) {
+    const ResultSeries::Point& first = series.points.front();
+    if (std::ranges::count(series.points, first.device, &ResultSeries::Point::device) <
+        std::ssize(series.points))
+      continue;
+    for (const ResultSeries::Point& point : series.points)
+      uncompared[point.verdict].insert(series.example.name);
+  }
+  for (const auto& [verdict, names] : uncompared) {
+    verdicts[verdict].notes.push_back("no like device measured these in the same way: " +
+                                      joined({names.begin(), names.end()}));
+  }
+}
+
+void Peers::judge(std::vector<DeviceVerdict>& verdicts) const {
   find_missing(verdicts);
-  std::vector<const Series*> all_series;
+  std::vector<const ResultSeries*> all_series;
   all_series.reserve(series_.size());
   for (const auto& [key, series] : series_) all_series.push_back(&series);
   find_outliers(all_series, verdicts);
+  for (const ResultSeries* series : all_series) find_drift(*series, verdicts);
+  note_uncompared(verdicts);
 }
 
 }  // namespace roofbench

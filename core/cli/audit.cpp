@@ -36,7 +36,7 @@ std::string audit_table(const std::string& arch, const std::vector<Audited>& aud
                       formatted("{:.0f}%", 100 * *found.other_share)}
             : Strings{entry.name, entry.status == Status::failed ? "FAILED" : "skipped", entry.reason});
   }
-  return formatted("{}\n\n{}", heading, tabulate(rows, "lllrr"));
+  return paragraph(heading) + '\n' + tabulate(rows, "lllrr");
 }
 
 }  // namespace

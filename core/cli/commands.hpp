@@ -17,13 +17,14 @@ std::string version_text();
 
 struct CheckOptions {
   std::vector<Path> results;
-  std::optional<Path> limits;
+  std::optional<Path> limits, junit;
   bool json = false;
 };
 int check_command(const CheckOptions& options);
 
 struct CompareOptions {
   Path before, after;
+  std::optional<Path> junit;
   bool json = false;
 };
 int compare_command(const CompareOptions& options);

@@ -23,8 +23,9 @@ int devices_command(const DevicesOptions&) {
   }
   print(tabulate(rows, "lllrrrlll") + (inventory.absences.empty() ? "" : "\n"));
   for (const Inventory::Absence& absence : inventory.absences) {
-    print(formatted("{}: {}{}\n", absence.backend,
-                    absence.is_fault ? "a GPU is present but cannot be used: " : "", absence.cause));
+    print(
+        paragraph(formatted("{}: {}{}", absence.backend,
+                            absence.is_fault ? "a GPU is present but cannot be used: " : "", absence.cause)));
   }
   for (const std::string& line : find_rocm().summary()) print(paragraph("ROCm: " + line));
   return std::ranges::any_of(inventory.absences, &Inventory::Absence::is_fault) ? kExitFailed : kExitOk;

@@ -1,7 +1,7 @@
 #include "cli/commands.hpp"
 #include "measure/summary.hpp"
 #include "plugins/catalog.hpp"
-#include "results/table.hpp"
+#include "results/units.hpp"
 #include "run/inventory.hpp"
 #include "util/console.hpp"
 
@@ -49,7 +49,7 @@ int list_command(const ListOptions& options) {
     rows.push_back(row_of(benchmark, target));
     has_failed_row |= !benchmark.runnable() && benchmark.declared.status == Status::failed;
   }
-  print(formatted("Benchmarks for {}\n\n{}", target.arch, tabulate(rows, "lllrl")));
+  print(paragraph("Benchmarks for " + target.arch) + '\n' + tabulate(rows, "lllrl"));
   if (!target.known) warn(target.advice());
   return catalog.sound() && !has_failed_row ? kExitOk : kExitFailed;
 }

@@ -30,6 +30,7 @@ void declare_check(CLI::App& app, Command& chosen) {
       subcommand(app, chosen, "check", "Pass or fail each device, with the reason", check_command);
   command->add_option("RESULTS", options->results, "results.json, roofline.csv or folders")->required();
   command->add_option("--limits", options->limits, "Hold figures to these limits")->type_name("FILE.toml");
+  command->add_option("--junit", options->junit, "Also write JUnit XML, for a CI server")->type_name("FILE");
   command->add_flag("--json", options->json, "Print JSON");
 }
 
@@ -38,6 +39,7 @@ void declare_compare(CLI::App& app, Command& chosen) {
       subcommand(app, chosen, "compare", "Show what changed between two runs", compare_command);
   command->add_option("OLD", options->before, "results.json, roofline.csv or a folder")->required();
   command->add_option("NEW", options->after, "The same, for the later run")->required();
+  command->add_option("--junit", options->junit, "Also write JUnit XML, for a CI server")->type_name("FILE");
   command->add_flag("--json", options->json, "Print JSON");
 }
 

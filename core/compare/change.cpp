@@ -33,7 +33,9 @@ struct Test {
 
 constexpr std::string_view kTooNoisy = "within the noise; more or longer samples would tell";
 
-void judge_per_clock(Change& change, const Test& raw, const Test& per_clock) {
+/// Only at its power limit does a sound device change its clock.
+void judge_per_clock(Change& change, const Test& raw, const Test& per_clock, bool full_power) {
+  const bool clock_may_explain = full_power && raw.within_wander();
   change.change_per_clock = per_clock.change;
   change.noise = per_clock.noise;
   change.verdict = per_clock.verdict();
@@ -43,10 +45,10 @@ void judge_per_clock(Change& change, const Test& raw, const Test& per_clock) {
     change.reason = change.verdict == Verdict::slower ? "slower at its clock" : "faster at its clock";
     if (moved && raw.verdict() != change.verdict) {
       change.reason += formatted(", but its clock is {}", direction);
-      const bool clock_collapsed = raw.verdict() == Verdict::slower && !raw.within_wander();
+      const bool clock_collapsed = raw.verdict() == Verdict::slower && !clock_may_explain;
       change.verdict = clock_collapsed ? Verdict::slower : Verdict::inconclusive;
     }
-  } else if (moved && !raw.within_wander()) {
+  } else if (moved && !clock_may_explain) {
     change.verdict = raw.verdict();
     if (std::abs(per_clock.change) < std::abs(raw.change) / 2) {
       change.reason = formatted("because its clock is {}", direction);
@@ -55,8 +57,8 @@ void judge_per_clock(Change& change, const Test& raw, const Test& per_clock) {
     change.reason = kTooNoisy;
   } else if (std::abs(raw.change) > kRunToRun) {
     change.verdict = Verdict::inconclusive;
-    change.reason =
-        formatted("the same per clock; its clock is {}, within a healthy device's range", direction);
+    change.reason = formatted("the same per clock; its clock is {}, {}", direction,
+                              full_power ? "as happens at the power limit" : "but within the noise");
   }
 }
 
@@ -74,15 +76,17 @@ void judge_figures(Change& change, const Summary& before, const Summary& after) 
   change.noise = raw.noise;
   change.verdict = raw.verdict();
 
+  const bool full_power = old.full_power || now.full_power;
   const bool clocked = old.clock_mhz.value_or(0) > 0 && now.clock_mhz.value_or(0) > 0;
   if (clocked && (old.follows_clock() || now.follows_clock())) {
     judge_per_clock(change, raw,
                     Test::of(ratio * *old.clock_mhz / *now.clock_mhz, before.uncertainty_per_clock,
-                             after.uncertainty_per_clock));
+                             after.uncertainty_per_clock),
+                    full_power);
     return;
   }
   const bool clock_held = clocked && std::abs(*now.clock_mhz / *old.clock_mhz - 1) < std::abs(raw.change) / 2;
-  const bool may_wander = !clock_held && (now.full_power || (old.clock_bound && now.clock_bound));
+  const bool may_wander = full_power && !clock_held;
   if (change.verdict == Verdict::inconclusive) {
     change.reason = kTooNoisy;
   } else if (change.verdict != Verdict::same && may_wander && raw.within_wander()) {
@@ -105,6 +109,8 @@ std::vector<Difference> result_differences(const Result& old, const Result& now)
     const bool is_detail = key.starts_with("details.");
     if (!is_detail && key != "experiments" && key != "iterations") return false;
     const std::string name = is_detail ? key.substr(key.find('.') + 1) : key;
+    if (is_detail && (difference.before.empty() || difference.after.empty()))
+      return true;  // one release records it
     const Figure first = number_at(is_detail ? old.details : old.params, name);
     const Figure second = number_at(is_detail ? now.details : now.params, name);
     return first && second && *first < 2 * *second && *second < 2 * *first;
@@ -113,7 +119,9 @@ std::vector<Difference> result_differences(const Result& old, const Result& now)
     differences.push_back(
         {"clock_mhz", formatted("{:.0f}", *old.clock_mhz), formatted("{:.0f}", *now.clock_mhz)});
   }
-  if (old.throttle_reasons != now.throttle_reasons) {
+  const bool reasons_known =
+      old.throttle_reasons_known.value_or(true) && now.throttle_reasons_known.value_or(true);
+  if (reasons_known && old.throttle_reasons != now.throttle_reasons) {
     differences.push_back({"throttle_reasons", joined(old.throttle_reasons), joined(now.throttle_reasons)});
   }
   return differences;
@@ -121,22 +129,13 @@ std::vector<Difference> result_differences(const Result& old, const Result& now)
 
 std::string why_no_figure(const Summary* side, std::string_view run) {
   if (!side) return formatted("not in {}", run);
-  if (side->from_csv) return formatted("0 in {}", run);
+  if (side->from_csv && side->result.status == Status::skipped) return formatted("0 in {}", run);
   const Result& result = side->result;
   if (result.status == Status::ok) return formatted("no figure in {}", run);
   return formatted("{} in {}: {}", to_text(result.status), run, result.reason);
 }
 
 }  // namespace
-
-Summary::Summary(Result full, bool is_from_csv)
-    : uncertainty(roofbench::uncertainty(full)),
-      uncertainty_per_clock(roofbench::uncertainty_per_clock(full)),
-      result(std::move(full)),
-      from_csv(is_from_csv) {
-  for (auto* series : {&result.samples, &result.sample_times}) *series = std::vector<double>();
-  for (auto* series : {&result.sample_clocks_mhz, &result.sample_watts}) *series = std::vector<Figure>();
-}
 
 void add_differences(std::vector<Difference>& differences, const std::string& prefix, const Values& before,
                      const Values& after) {
@@ -150,15 +149,17 @@ void add_differences(std::vector<Difference>& differences, const std::string& pr
 }
 
 Change judge_change(const Summary* before, const Summary* after) {
-  const Result& named = (!after || (before && after->from_csv) ? before : after)->result;
-  Change change{named.id(), named.unit};
+  const bool old_describes = !after || (before && (after->from_csv || !after->result.value));
+  const Result& named = (old_describes ? before : after)->result;
+  Change change{named.id(), named.unit, display_name(named), DisplayUnit::suiting(named, named.value)};
   if (before && before->result.has_figure()) change.before = before->result.value;
   if (after && after->result.has_figure()) change.after = after->result.value;
   if (!change.before || !change.after) {
     change.reason = change.before || (!before && !change.after) ? why_no_figure(after, "NEW")
                                                                 : why_no_figure(before, "OLD");
-    if (change.before && after && (after->from_csv || after->result.status != Status::skipped)) {
-      change.verdict = Verdict::failed;
+    if (change.before && after) {
+      change.verdict =
+          after->from_csv || after->result.status != Status::skipped ? Verdict::failed : Verdict::lost;
     }
     return change;
   }

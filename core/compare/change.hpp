@@ -1,17 +1,33 @@
 // The verdict on one result across two runs.
 #pragma once
 
-#include "compare/compare.hpp"
+#include "compare/summary.hpp"
 
 namespace roofbench {
 
-/// A result with its samples boiled down, so that two fleets fit in memory.
-struct Summary {
-  Summary(Result full, bool is_from_csv);
+/// `failed` and `lost`: OLD has a figure, and in NEW the measurement failed, or is skipped or absent.
+enum class Verdict { same, faster, slower, inconclusive, failed, lost };
 
-  Figure uncertainty, uncertainty_per_clock;
-  Result result;
-  bool from_csv;
+/// Something other than a figure that differs. A side that lacks it is empty.
+struct Difference {
+  std::string what, before, after;
+};
+
+/// Changes are in speed, as fractions: -0.05 is 5% slower, whether the unit is a rate or a time.
+struct Change {
+  std::string result, unit;
+  std::string result_name;  ///< for people
+  DisplayUnit display_unit;
+  Verdict verdict = Verdict::inconclusive;
+  Figure before, after;
+  Figure change, change_per_clock;  ///< null where the figures were not compared
+  Figure noise;                     ///< what a change must exceed to count
+  std::string reason;
+  std::vector<Difference> differences;
+
+  bool is_regression() const {
+    return verdict == Verdict::slower || verdict == Verdict::failed || verdict == Verdict::lost;
+  }
 };
 
 /// Either may be null, for a result that one run lacks.

@@ -2,110 +2,106 @@
 
 #include <algorithm>
 
-#include "compare/pairing.hpp"
-#include "results/read.hpp"
+#include "compare/losses.hpp"
 #include "util/error.hpp"
 
 namespace roofbench {
 namespace {
 
-Values facts_of(const Run& run, const DeviceResults& device) {
-  Values facts{{"host", run.host},    {"uuid", device.uuid},           {"name", device.name},
-               {"arch", device.arch}, {"partition", device.partition}, {"notes", joined(device.notes, "; ")}};
-  if (device.compute_units) facts["compute_units"] = std::int64_t{*device.compute_units};
-  if (device.rated_clock_mhz) facts["rated_clock_mhz"] = number_value(*device.rated_clock_mhz);
-  for (const auto& [prefix, values] : {std::pair{"versions.", &run.versions},
-                                       {"versions.", &device.versions},
-                                       {"config.", &run.config},
-                                       {"table.", &device.table}}) {
-    for (const auto& [key, value] : *values) facts[prefix + key] = value;
-  }
-  return facts;
-}
-
-/// A device that has several runs is represented by the latest.
-std::vector<Side> read_side(const Path& input, std::string_view label, Strings& notes) {
-  std::vector<Side> sides;
-  std::map<std::string, std::size_t> places;
-  read_results({input}, [&](const Path& file, const Run& run, DeviceResults&& device) {
-    const Origin origin = Origin::of(file, run, device);
-    Side side{origin, file.lexically_relative(input).parent_path(), facts_of(run, device)};
-    side.results.reserve(device.results.size());
-    for (Result& result : device.results) side.results.emplace_back(std::move(result), origin.from_csv());
-    if (!run.complete) notes.push_back(formatted("{}: the run in {} is incomplete", origin.title(), label));
-    const auto [place, is_new] = places.try_emplace(origin.identity(), sides.size());
-    if (is_new) {
-      sides.push_back(std::move(side));
-      return;
-    }
-    Side& kept = sides[place->second];
-    if (origin.started >= kept.origin.started) std::swap(kept, side);
-    notes.push_back(formatted("{} is in {} more than once; its earlier run in {} is left out", origin.title(),
-                              label, side.origin.file));
+std::vector<Difference> device_differences(const SideDevice& before, const SideDevice& after) {
+  std::vector<Difference> differences;
+  if (before.origin.from_csv() || after.origin.from_csv()) return differences;
+  const auto identity = [](const Origin& origin) {
+    return Values{{"host", origin.host}, {"uuid", origin.uuid}};
+  };
+  add_differences(differences, "", identity(before.origin), identity(after.origin));
+  add_differences(differences, "", *before.setup, *after.setup);
+  add_differences(differences, "config.", *before.config, *after.config);
+  add_differences(differences, "table.", *before.table, *after.table);
+  // What only one of two releases records has not changed.
+  std::erase_if(differences, [](const Difference& one) {
+    const bool is_optional =
+        one.what.starts_with("table.") || one.what == "config.devices" || one.what == "power_limit_watts";
+    return is_optional && (one.before.empty() || one.after.empty());
   });
-  return sides;
-}
-
-DeviceComparison compare_device(const Side& before, const Side& after) {
-  DeviceComparison comparison{before.origin, after.origin};
-  if (!before.origin.from_csv() && !after.origin.from_csv()) {
-    add_differences(comparison.differences, "", before.facts, after.facts);
-  }
-  for (const auto& [old, now] : pair_results(before, after)) {
-    const auto ran = [](const Summary* side) { return side && side->result.status != Status::skipped; };
-    if (ran(old) || ran(now)) comparison.changes.push_back(judge_change(old, now));
-  }
-  return comparison;
-}
-
-void require_something_compared(const Comparison& comparison) {
-  Strings reasons, one_sided;
-  for (const DeviceComparison& device : comparison.devices) {
-    for (const Change& change : device.changes) {
-      if (change.change || change.verdict == Verdict::failed) return;
-      Strings& examples = change.before && change.after ? reasons : one_sided;
-      if (examples.size() < 3) examples.push_back(change.result + ": " + change.reason);
-    }
-  }
-  if (reasons.empty()) reasons = one_sided;
-  if (comparison.devices.empty())
-    reasons = {"no device of OLD has the UUID, or the host and id, of one in NEW"};
-  throw InputError("nothing is comparable: {}",
-                   reasons.empty() ? "nothing was measured" : joined(reasons, "; "));
+  return differences;
 }
 
 }  // namespace
 
-std::size_t Comparison::count(Verdict verdict) const {
-  std::size_t total = 0;
-  for (const DeviceComparison& device : devices) {
-    total += std::ranges::count(device.changes, verdict, &Change::verdict);
-  }
-  return total;
-}
-
-Comparison compare_runs(const Path& before, const Path& after) {
-  Comparison comparison;
-  const std::vector<Side> old_sides = read_side(before, "OLD", comparison.notes);
-  const std::vector<Side> new_sides = read_side(after, "NEW", comparison.notes);
-  bool any_csv = false;
-  for (const auto& [old, now] : pair_devices(old_sides, new_sides)) {
-    if (old && now) {
-      comparison.devices.push_back(compare_device(*old, *now));
-      any_csv |= old->origin.from_csv() || now->origin.from_csv();
-    } else {
-      comparison.lost_devices += old != nullptr;
-      comparison.notes.push_back(
-          formatted("{} is only in {}", (old ? old : now)->origin.title(), old ? "OLD" : "NEW"));
+Comparison::Comparison(const Path& before, const Path& after) : before_(before, "OLD"), after_(after, "NEW") {
+  for (const Side* side : {&before_, &after_}) {
+    std::ranges::copy(side->notes, std::back_inserter(notes_));
+    for (const auto& [origin, cause] : side->unfinished) {
+      absences_.push_back({origin, formatted("{}: {}", origin.title(), cause), side == &after_});
     }
   }
+  pair_sides();
+  count_verdicts();
+}
+
+void Comparison::pair_sides() {
+  const std::set<std::string> whole_hosts = hosts_measured_whole(after_.devices);
+  std::map<std::string, std::ptrdiff_t> shortfalls;  // by host: a card that was replaced is not lost
+  for (const SideDevice& device : before_.devices) shortfalls[device.origin.host] += device.is_cpu ? 0 : 1;
+  for (const SideDevice& device : after_.devices) shortfalls[device.origin.host] -= device.is_cpu ? 0 : 1;
+  bool any_csv = false;
+  for (const auto& [old, now] : pair_devices(before_.devices, after_.devices)) {
+    if (old && now) {
+      pairs_.emplace_back(old, now);
+      any_csv |= old->origin.from_csv() || now->origin.from_csv();
+      continue;
+    }
+    const Origin& origin = (old ? old : now)->origin;
+    const bool is_loss =
+        old && !old->is_cpu && whole_hosts.contains(origin.host) && shortfalls[origin.host] > 0;
+    absences_.push_back({origin,
+                         formatted("{} is only in {}{}", origin.title(), old ? "OLD" : "NEW",
+                                   is_loss ? ", though NEW was to measure every GPU of that host" : ""),
+                         is_loss});
+  }
   if (any_csv) {
-    comparison.notes.emplace_back(
+    notes_.emplace_back(
         "a CSV records no method, settings or clock: another tool, or another release of it, may measure "
         "something else under the same column name");
   }
-  require_something_compared(comparison);
+}
+
+DeviceComparison Comparison::device(std::size_t index) const {
+  const SideDevice &before = *pairs_.at(index).first, &after = *pairs_.at(index).second;
+  const std::vector<Summary> old_results = SummaryStore::unpack(before.results);
+  const std::vector<Summary> new_results = SummaryStore::unpack(after.results);
+  const std::set<std::string> lost = lost_benchmarks(before, old_results, after, new_results);
+  DeviceComparison comparison{before.origin, after.origin, device_differences(before, after)};
+  for (const auto& [old, now] : pair_results(old_results, new_results)) {
+    const auto ran = [](const Summary* side) { return side && side->result.status != Status::skipped; };
+    if (!ran(old) && !ran(now)) continue;
+    Change& change = comparison.changes.emplace_back(judge_change(old, now));
+    if (now || !change.before || !lost.contains(old->result.name)) continue;
+    change.verdict = Verdict::lost;
+    change.reason += ", whose config selects it";
+  }
   return comparison;
+}
+
+void Comparison::count_verdicts() {
+  regressed_ = std::ranges::any_of(absences_, &Absence::is_loss);
+  bool any_compared = false;
+  Strings reasons, one_sided;
+  for (std::size_t index = 0; index < device_count(); ++index) {
+    for (const Change& change : device(index).changes) {
+      ++counts_[change.verdict];
+      regressed_ |= change.is_regression();
+      any_compared |= change.change.has_value();
+      Strings& examples = change.before && change.after ? reasons : one_sided;
+      if (examples.size() < 3) examples.push_back(change.result + ": " + change.reason);
+    }
+  }
+  if (any_compared || regressed_) return;
+  if (reasons.empty()) reasons = one_sided;
+  if (pairs_.empty()) reasons = {"no device of OLD has the UUID, or the host and id, of one in NEW"};
+  throw InputError("nothing is comparable: {}",
+                   reasons.empty() ? "nothing was measured" : joined(reasons, "; "));
 }
 
 }  // namespace roofbench

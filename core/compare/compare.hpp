@@ -1,30 +1,10 @@
 // What changed between two runs, device by device.
 #pragma once
 
-#include <vector>
-
-#include "results/origin.hpp"
+#include "compare/change.hpp"
+#include "compare/pairing.hpp"
 
 namespace roofbench {
-
-/// `failed`: OLD has a figure, and NEW's measurement failed.
-enum class Verdict { same, faster, slower, inconclusive, failed };
-
-/// Something other than a figure that differs. A side that lacks it is empty.
-struct Difference {
-  std::string what, before, after;
-};
-
-/// Changes are in speed, as fractions: -0.05 is 5% slower, whether the unit is a rate or a time.
-struct Change {
-  std::string result, unit;
-  Verdict verdict = Verdict::inconclusive;
-  Figure before, after;
-  Figure change, change_per_clock;  ///< null where the figures were not compared
-  Figure noise;                     ///< what a change must exceed to count
-  std::string reason;
-  std::vector<Difference> differences;
-};
 
 struct DeviceComparison {
   Origin before, after;
@@ -32,16 +12,38 @@ struct DeviceComparison {
   std::vector<Change> changes;
 };
 
-struct Comparison {
-  std::vector<DeviceComparison> devices;
-  Strings notes;
-  std::size_t lost_devices = 0;  ///< those that only OLD has
-
-  std::size_t count(Verdict verdict) const;
-  bool regressed() const { return count(Verdict::slower) + count(Verdict::failed) > 0; }
+/// A device or a run that has no comparison.
+struct Absence {
+  Origin origin;
+  std::string text;
+  bool is_loss = false;  ///< NEW was asked to measure it
 };
 
-/// Throws InputError for a bad file, and when nothing can be compared.
-Comparison compare_runs(const Path& before, const Path& after);
+class Comparison {
+ public:
+  /// Throws InputError for a bad file, and when nothing can be compared.
+  Comparison(const Path& before, const Path& after);
+
+  /// Each is worked out when it is asked for, as a fleet's would not fit in memory together.
+  std::size_t device_count() const { return pairs_.size(); }
+  DeviceComparison device(std::size_t index) const;
+
+  const std::vector<Absence>& absences() const { return absences_; }
+  std::size_t absent_devices() const { return before_.devices.size() - pairs_.size(); }
+  const Strings& notes() const { return notes_; }
+  std::size_t count(Verdict verdict) const { return counts_.contains(verdict) ? counts_.at(verdict) : 0; }
+  bool regressed() const { return regressed_; }
+
+ private:
+  void pair_sides();
+  void count_verdicts();
+
+  Side before_, after_;
+  Pairs<SideDevice> pairs_;
+  std::vector<Absence> absences_;
+  Strings notes_;
+  std::map<Verdict, std::size_t> counts_;
+  bool regressed_ = false;
+};
 
 }  // namespace roofbench

@@ -43,39 +43,39 @@ class Matcher {
 
 }  // namespace
 
-Pairs<Side> pair_devices(const std::vector<Side>& before, const std::vector<Side>& after) {
-  const auto is_csv = [](const Side& side) { return side.origin.from_csv(); };
+Pairs<SideDevice> pair_devices(const std::vector<SideDevice>& before, const std::vector<SideDevice>& after) {
+  const auto is_csv = [](const SideDevice& side) { return side.origin.from_csv(); };
   const bool any_csv = std::ranges::any_of(before, is_csv) || std::ranges::any_of(after, is_csv);
-  const auto slot = [&](const Side& side) {
+  const auto slot = [&](const SideDevice& side) {
     return any_csv ? side.origin.id.substr(side.origin.id.find(':') + 1) : side.origin.id;
   };
   Matcher matcher(before, after);
-  matcher.match([](const Side& side) { return side.origin.uuid.empty() ? "" : side.origin.identity(); },
+  matcher.match([](const SideDevice& side) { return side.origin.uuid.empty() ? "" : side.origin.identity(); },
                 true);
-  matcher.match([](const Side& side) { return side.origin.uuid; }, true);
-  matcher.match([](const Side& side) { return side.origin.host + '\n' + side.origin.id; }, true);
-  matcher.match([&](const Side& side) { return side.folder + '\n' + slot(side); }, true);
+  matcher.match([](const SideDevice& side) { return side.origin.uuid; }, true);
+  matcher.match([](const SideDevice& side) { return side.origin.host + '\n' + side.origin.id; }, true);
+  matcher.match([&](const SideDevice& side) { return side.folder + '\n' + slot(side); }, true);
   matcher.match(
-      [](const Side& side) {
+      [](const SideDevice& side) {
         return Path(side.origin.file).filename().string() + '\n' + side.folder + '\n' + side.origin.id;
       },
       true);
   matcher.match(slot, true);
-  matcher.match([](const Side&) { return "the only device"; }, true);
+  matcher.match([](const SideDevice&) { return "the only device"; }, true);
   return matcher.pairs();
 }
 
-Pairs<Summary> pair_results(const Side& before, const Side& after) {
-  Matcher matcher(before.results, after.results);
-  if (before.origin.from_csv() || after.origin.from_csv()) {
+Pairs<Summary> pair_results(const std::vector<Summary>& before, const std::vector<Summary>& after) {
+  Matcher matcher(before, after);
+  if (std::ranges::any_of(before, &Summary::from_csv) || std::ranges::any_of(after, &Summary::from_csv)) {
     // A CSV holds the first point of a sweep.
     matcher.match([](const Summary& summary) { return lowercase(summary.result.csv_column); }, false);
     return matcher.pairs();
   }
   // What either run swept tells results apart in both, so a lone result finds its point in a sweep.
   std::map<std::string, std::set<std::string>> swept;
-  for (const Side* side : {&before, &after}) {
-    for (const Summary& summary : side->results) {
+  for (const auto* side : {&before, &after}) {
+    for (const Summary& summary : *side) {
       swept[summary.result.name].insert(summary.result.swept.begin(), summary.result.swept.end());
     }
   }

@@ -4,23 +4,17 @@
 #include <utility>
 #include <vector>
 
-#include "compare/change.hpp"
+#include "compare/side.hpp"
 
 namespace roofbench {
-
-/// One device of OLD or NEW.
-struct Side {
-  Origin origin;
-  std::string folder;  ///< of its file, relative to the input
-  Values facts;        ///< all that is listed when it differs
-  std::vector<Summary> results;
-};
 
 /// One of the two is null for something that has no counterpart.
 template <class T>
 using Pairs = std::vector<std::pair<const T*, const T*>>;
 
-Pairs<Side> pair_devices(const std::vector<Side>& before, const std::vector<Side>& after);
-Pairs<Summary> pair_results(const Side& before, const Side& after);
+Pairs<SideDevice> pair_devices(const std::vector<SideDevice>& before, const std::vector<SideDevice>& after);
+
+/// By name and swept settings, or where either is from a CSV, by column.
+Pairs<Summary> pair_results(const std::vector<Summary>& before, const std::vector<Summary>& after);
 
 }  // namespace roofbench

@@ -41,6 +41,7 @@ Benchmark from_abi(const rb_benchmark& declared) {
       .csv_column = column,
       .clock_bound = (declared.flags & RB_CLOCK_BOUND) != 0,
       .full_power = (declared.flags & RB_FULL_POWER) != 0,
+      .on_request = (declared.flags & RB_ON_REQUEST) != 0,
       .quantity = static_cast<Quantity>(std::min<std::uint64_t>(declared.quantity, RB_QUANTITY_OTHER)),
       .base_unit = text_or_empty(declared.base_unit),
       .unit_scale = unit_scale};

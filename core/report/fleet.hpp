@@ -4,7 +4,7 @@
 #include <map>
 #include <vector>
 
-#include "check/peers.hpp"
+#include "check/check.hpp"
 
 namespace roofbench {
 

@@ -47,6 +47,7 @@ void fields(Result& result, auto field) {
   field("base_unit", result.base_unit);
   field("unit_scale", result.unit_scale);
   field("full_power", result.full_power);
+  field("on_request", result.on_request);
   field("setting_units", result.setting_units);
   field("power_limit_watts", result.power_limit_watts);
 }

@@ -21,11 +21,12 @@ struct Origin {
   /// Equal for all runs of one device. Without a UUID an index proves nothing, as launchers renumber.
   std::string identity() const { return uuid.empty() ? file + '\n' + id : host + '\n' + uuid + '\n' + place; }
 
+  const std::string& host_or_file() const { return host.empty() ? file : host; }
+
   /// For the reader: "node7 cuda:0 (NVIDIA H200)".
   std::string title() const {
     if (from_csv()) return id.empty() ? file : formatted("{} device {}", file, id);
-    return trimmed(formatted("{} {}", host.empty() ? file : host, id)) +
-           (name.empty() ? "" : " (" + name + ")");
+    return trimmed(formatted("{} {}", host_or_file(), id)) + (name.empty() ? "" : " (" + name + ")");
   }
 };
 

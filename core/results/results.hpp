@@ -44,6 +44,7 @@ struct Result {
   std::string csv_column;
   bool clock_bound = false;  ///< scales with the core clock, so it is also judged per clock
   bool full_power = false;   ///< drives the device to its power limit, where its clock varies
+  bool on_request = false;   ///< left out of the default selection
   Quantity quantity = Quantity::undeclared;
   std::string base_unit;  ///< `unit` without its prefix; empty where prefixes do not apply
   double unit_scale = 1;  ///< one `unit` in bytes or operations a second, or in seconds: 1e9 for GB/s
@@ -104,6 +105,8 @@ struct DeviceResults {
   Strings notes;                 ///< such as another process using the device
   std::vector<Result> results;
   std::vector<Finding> findings;
+
+  bool is_cpu() const { return id.starts_with("cpu:"); }
 };
 
 struct Run {

@@ -1,63 +1,88 @@
 #include "results/table.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "results/gap.hpp"
-#include "util/console.hpp"
+#include "results/sweep_table.hpp"
+#include "results/table_cells.hpp"
+#include "results/throttling.hpp"
+#include "util/layout.hpp"
 
 namespace roofbench {
 namespace {
 
-std::string share_text(Figure part, Figure whole) {
-  return part && whole ? formatted("{:.1f}%", 100 * *part / *whole) : "-";
+/// The cases of each benchmark, in the order measured.
+std::vector<std::vector<const Result*>> by_benchmark(const DeviceResults& device) {
+  std::vector<std::vector<const Result*>> benchmarks;
+  for (const Result& result : device.results) {
+    if (benchmarks.empty() || benchmarks.back().front()->name != result.name) benchmarks.emplace_back();
+    benchmarks.back().push_back(&result);
+  }
+  return benchmarks;
 }
 
 std::string heading(const DeviceResults& device) {
   Strings parts{device.arch, formatted("{} compute units", device.compute_units.value_or(0))};
   if (device.rated_clock_mhz) parts.push_back(formatted("rated at {} MHz", *device.rated_clock_mhz));
+  const auto limited = std::ranges::find_if(
+      device.results, [](const Result& result) { return result.power_limit_watts.has_value(); });
+  if (limited != device.results.end())
+    parts.push_back(formatted("power limit {:.0f} W", *limited->power_limit_watts));
   if (!device.partition.empty()) parts.push_back(device.partition);
-  return formatted("{}  {} ({})\n", device.id, device.name, joined(parts));
+  return paragraph(formatted("{}  {} ({})", device.id, device.name, joined(parts)));
 }
 
-std::string remarks_on(const Result& result) {
+Strings row_of(const Result& result) {
+  if (!result.measured()) return {display_name(result), outcome_cell(result)};
   Strings remarks;
   if (result.better == Better::lower && result.per_clock)
     remarks.push_back(formatted("{:.1f} cycles", *result.per_clock));
   if (result.intensity) remarks.push_back(formatted("{:.4g} ops/byte", *result.intensity));
-  const double warm_seconds = result.seconds.value_or(0) / number_at(result.params, "iterations").value_or(1);
-  // Only for a point under the roofs is an iteration a whole call.
-  if (result.intensity && result.cold_seconds > std::max(1.5 * warm_seconds, 1e-3)) {
-    remarks.push_back(
-        formatted("first call {:.3g} ms, then {:.3g} ms", 1e3 * *result.cold_seconds, 1e3 * warm_seconds));
-  }
-  // Sensors lag by a tenth of a second or more, so a brief case reads those of the one before.
-  const double loaded_seconds = number_at(result.params, "warmup_seconds").value_or(0) +
-                                result.seconds.value_or(0) * static_cast<double>(result.samples.size());
-  if (loaded_seconds >= 0.4) {
-    if (const auto mhz = number_at(result.details, "reported_clock_mhz"); mhz && !result.clock_mhz) {
-      remarks.push_back(formatted("{} MHz by the driver", *mhz));
-    }
-    if (result.power_watts) remarks.push_back(formatted("{:.0f} W", *result.power_watts));
-  }
-  if (!result.throttled_samples.empty()) remarks.emplace_back("throttled");
-  return joined(remarks);
+  if (const std::string power = power_cell(result); power != "-") remarks.push_back(power);
+  std::ranges::copy(remarks_on(result), std::back_inserter(remarks));
+  const DisplayUnit unit = DisplayUnit::suiting(result, result.value);
+  return {display_name(result),
+          unit.number(result.value),
+          unit.name,
+          spread_cell(result),
+          unit.number(result.peak),
+          share_cell(result.value, result.peak),
+          clock_cell(result),
+          share_cell(result.value, result.peak_at_clock),
+          joined(remarks)};
 }
 
-Strings row_of(const Result& result) {
-  if (!result.measured()) {
-    return {result.id(), formatted("{}: {}", result.status == Status::failed ? "FAILED" : "skipped",
-                                   split(result.reason, '\n').front())};
+/// One row for each of the benchmark's limits, with the gap of the case that came nearest to it.
+void add_gaps(const std::vector<const Result*>& cases, std::vector<Strings>& rows) {
+  std::map<std::string, const Result*> nearest;
+  for (const Result* result : cases) {
+    const std::optional<Gap> gap = gap_of(*result);
+    if (!gap) continue;
+    const Result*& best = nearest[result->peak_formula];
+    if (!best || gap->reached > gap_of(*best)->reached) best = result;
   }
-  return {result.id(),
-          figure_text(result.value),
-          result.unit,
-          result.high ? "+/-" + share_text(*result.high - *result.mean, result.mean) : "-",
-          figure_text(result.peak),
-          share_text(result.value, result.peak),
-          result.clock_mhz ? formatted("{:.0f} MHz", *result.clock_mhz) : "-",
-          share_text(result.value, result.peak_at_clock),
-          remarks_on(result)};
+  for (const auto& [formula, result] : nearest) {
+    rows.push_back({result->name, formula, (cases.size() > 1 ? "at best " : "") + explain_gap(*result)});
+  }
+}
+
+std::string notes_on(const DeviceResults& device) {
+  std::string text;
+  for (const std::string& note : device.notes) text += paragraph(note);
+  for (const Result& result : device.results) {
+    if (!result.measured()) continue;
+    for (const std::string& note : result.notes)
+      text += paragraph(formatted("{}: {}", display_name(result), note));
+  }
+  for (const Finding& finding : device.findings) {
+    text +=
+        paragraph(formatted("{}: {}{}", finding.benchmark, finding.warning ? "warning: " : "", finding.text));
+  }
+  if (std::ranges::any_of(device.results,
+                          [](const Result& one) { return trusted_driver_clock(one).has_value(); })) {
+    text += "A clock with a ~ is the driver's figure, which is rougher than one read inside a kernel.\n";
+  }
+  return text;
 }
 
 }  // namespace
@@ -66,21 +91,19 @@ std::string results_table(const DeviceResults& device) {
   std::vector<Strings> figures{
       {"benchmark", "value", "unit", "spread", "limit", "share", "clock", "at clock", ""}};
   std::vector<Strings> gaps{{"benchmark", "limit", "gap"}};
-  Strings notes = device.notes;
-  for (const Result& result : device.results) {
-    figures.push_back(row_of(result));
-    if (!result.measured()) continue;
-    if (gap_of(result)) gaps.push_back({result.id(), result.peak_formula, explain_gap(result)});
-    for (const std::string& note : result.notes) notes.push_back(formatted("{}: {}", result.id(), note));
+  Strings sweeps;
+  for (const std::vector<const Result*>& cases : by_benchmark(device)) {
+    if (cases.size() == 1) {
+      figures.push_back(row_of(*cases.front()));
+    } else {
+      sweeps.push_back(sweep_table(cases));
+    }
+    add_gaps(cases, gaps);
   }
-  for (const Finding& finding : device.findings) {
-    notes.push_back(
-        formatted("{}: {}{}", finding.benchmark, finding.warning ? "warning: " : "", finding.text));
-  }
-  std::string text = heading(device) + '\n' + tabulate(figures, "lrlrrrrrl");
-  if (gaps.size() > 1) text += '\n' + tabulate(gaps, "lll");
-  if (!notes.empty()) text += '\n' + joined(notes, "\n") + '\n';
-  return text;
+  Strings parts{heading(device), figures.size() > 1 ? tabulate(figures, "lrlrrrrrl") : "",
+                joined(sweeps, "\n"), gaps.size() > 1 ? tabulate(gaps, "lll") : "", notes_on(device)};
+  std::erase(parts, "");
+  return joined(parts, "\n");
 }
 
 }  // namespace roofbench

@@ -27,4 +27,15 @@ bool lost_speed(Figure measured, Figure reported, Figure rated, const Strings& r
   return !reasons.empty() && rated && reported && *reported < kThrottledBelow * *rated;
 }
 
+bool has_trusted_sensors(const Result& result) {
+  const double loaded_seconds = number_at(result.params, "warmup_seconds").value_or(0) +
+                                result.seconds.value_or(0) * static_cast<double>(result.samples.size());
+  return loaded_seconds >= 0.4;
+}
+
+Figure trusted_driver_clock(const Result& result) {
+  if (result.clock_mhz || !has_trusted_sensors(result)) return std::nullopt;
+  return number_at(result.details, "reported_clock_mhz");
+}
+
 }  // namespace roofbench

@@ -28,6 +28,10 @@ constexpr std::array<KnownUnit, 5> kVersion1Units{{
 /// The benchmarks of version 1 that reach the power limit without being a matrix roof.
 constexpr std::array kVersion1FullPower{"gemm.matmul", "intensity.fp32"};
 
+/// The default selection of version 1 beyond the reference's own columns.
+constexpr std::array kVersion1FurtherRoofs{"memory.hbm_read", "memory.hbm_write", "compute.bf16",
+                                           "mfma.xf32"};
+
 Quantity quantity_by_role(const Result& result) {
   if (result.better == Better::lower) return Quantity::time;
   if (result.roof == Roof::memory) return Quantity::byte_rate;
@@ -64,6 +68,8 @@ void upgrade_from_version1(Result& result, Figure rated_clock_mhz) {
     if (result.csv_column.empty()) result.csv_column = known.column;
   }
   apply_version1_defaults(result, stored_work_per_unit(result));
+  result.on_request = std::ranges::count(kReferenceColumns, result.name, &ReferenceColumn::benchmark) == 0 &&
+                      std::ranges::count(kVersion1FurtherRoofs, result.name) == 0;
   if (result.name.starts_with("memory.") && result.params.contains("working_set")) {
     result.setting_units["working_set"] = "B";
   }

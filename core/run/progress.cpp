@@ -32,13 +32,13 @@ void Progress::doing(std::string_view activity) const {
   if (!on_terminal_) return;
   constexpr std::size_t kWidth = 24;
   const std::string bar(kWidth * done_ / std::max<std::size_t>(cases_, 1), '#');
-  replace_line(formatted("[{:-<{}}] {}/{} {}", bar, kWidth, done_, cases_, activity));
+  replace_line(formatted("[{:-<{}}] {}/{} {}", bar, kWidth, done_, cases_, printable(activity)));
 }
 
 void Progress::finished(std::string_view device, const Result& result) {
   ++done_;
   if (on_terminal_) return;
-  const std::string outcome = result.measured() ? formatted("{} {}", figure_text(result.value), result.unit)
+  const std::string outcome = result.measured() ? quantity_text(result, result.value)
                                                 : formatted("{}: {}", to_text(result.status), result.reason);
   inform(formatted("[{}/{}] {} {}: {}", done_, cases_, device, display_name(result), outcome));
 }

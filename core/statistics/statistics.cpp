@@ -2,9 +2,19 @@
 
 #include <algorithm>
 #include <boost/math/distributions/students_t.hpp>
+#include <map>
 #include <numeric>
 
 namespace roofbench {
+namespace {
+
+// For normally distributed values:
+constexpr double kDeviationsPerMad = 1.4826;
+constexpr double kMedianOverMeanError = 1.2533;
+constexpr double kMadEfficiency =
+    0.37;  ///< a robust deviation is as good as a plain one of this share of the values
+
+}  // namespace
 
 double median(std::vector<double> values) {
   const auto middle = values.begin() + std::ssize(values) / 2;
@@ -32,14 +42,43 @@ std::optional<double> half_interval(const std::vector<double>& values) {
 }
 
 Spread spread_of(std::vector<double> values) {
-  constexpr double kDeviationsPerMad = 1.4826;  // for normally distributed values
   const double middle = median(values);
   for (double& value : values) value = std::abs(value - middle);
   return {middle, kDeviationsPerMad * median(std::move(values)) / middle};
 }
 
 double student_quantile(double tail, double degrees_of_freedom) {
-  return quantile(complement(boost::math::students_t(degrees_of_freedom), tail));
+  static std::map<std::pair<double, double>, double> known;  // a fleet asks for the same few again and again
+  const auto [entry, is_new] = known.try_emplace({tail, degrees_of_freedom});
+  if (is_new) entry->second = quantile(complement(boost::math::students_t(degrees_of_freedom), tail));
+  return entry->second;
+}
+
+double widened_deviations(double normal, std::size_t count) {
+  return normal + (std::pow(normal, 3) + normal) / (4 * static_cast<double>(count - 1));
+}
+
+std::optional<MedianError> median_error(const std::vector<double>& samples) {
+  constexpr double kTail = 0.001, kLeastForRobust = 8;
+  if (samples.size() < 3) return std::nullopt;
+  const auto count = static_cast<double>(samples.size());
+  const auto from = [&](double deviation, double degrees_of_freedom) {
+    const double standard = kMedianOverMeanError * deviation / std::sqrt(count);
+    return MedianError{standard, student_quantile(kTail, degrees_of_freedom) * standard};
+  };
+  const Spread spread = spread_of(samples);
+  const MedianError plain = from(*standard_deviation(samples) / spread.median, count - 1);
+  if (count < kLeastForRobust) return plain;
+  // One interrupted sample inflates the plain deviation, though it hardly moves the median.
+  const MedianError robust = from(spread.deviation, kMadEfficiency * count);
+  return robust.bound < plain.bound ? robust : plain;
+}
+
+double successive_deviation(const std::vector<double>& series) {
+  if (series.size() < 3) return 0;
+  std::vector<double> ratios;
+  for (std::size_t i = 1; i < series.size(); ++i) ratios.push_back(series[i] / series[i - 1]);
+  return spread_of(std::move(ratios)).deviation / std::sqrt(2);
 }
 
 }  // namespace roofbench

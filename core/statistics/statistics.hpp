@@ -28,4 +28,21 @@ Spread spread_of(std::vector<double> values);
 /// with so many degrees of freedom.
 double student_quantile(double tail, double degrees_of_freedom);
 
+/// How many deviations stand for so many normal ones, where the deviation was estimated from `count` values.
+/// It is the first term of the expansion of Student's quantile, and so far milder than that for very few.
+double widened_deviations(double normal, std::size_t count);
+
+/// How well samples fix their median, as fractions of it.
+struct MedianError {
+  double standard = 0;  ///< the standard error
+  double bound = 0;     ///< what chance exceeds once in a thousand times, however few the samples
+};
+
+/// Unknown for fewer than three samples. They must be positive.
+std::optional<MedianError> median_error(const std::vector<double>& samples);
+
+/// The scatter of a series from one value to the next, which a slow trend does not raise: a standard
+/// deviation as a fraction. Zero for fewer than three values.
+double successive_deviation(const std::vector<double>& series);
+
 }  // namespace roofbench

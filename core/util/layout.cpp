@@ -124,6 +124,10 @@ std::size_t output_width() {
 
 std::string printable(std::string_view text) { return utf8(printable_letters(text)); }
 
+std::string counted(std::size_t count, std::string_view noun) {
+  return formatted("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
 std::string paragraph(std::string_view text, std::size_t indent, std::size_t hanging) {
   std::string all;
   for (const Letters& line : wrapped(printable_letters(text), output_width() - indent, hanging)) {

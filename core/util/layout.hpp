@@ -14,6 +14,9 @@ std::size_t output_width();
 /// The text with each control character, line ends included, written out as \n or \u001b.
 std::string printable(std::string_view text);
 
+/// As "1 device" or "8 devices".
+std::string counted(std::size_t count, std::string_view noun);
+
 /// One line of text, made printable, wrapped and ended. Lines after the first stand `hanging` further in.
 std::string paragraph(std::string_view text, std::size_t indent = 0, std::size_t hanging = 2);
 

@@ -7,6 +7,7 @@
 
 #include "results/json.hpp"
 #include "results/reference_columns.hpp"
+#include "results/version1.hpp"
 #include "util/error.hpp"
 
 namespace roofbench::test {
@@ -71,6 +72,7 @@ Result constructed_result(const ReferenceColumn& column, std::mt19937& random) {
   result.seconds = 0.02;
   result.work = *result.value * 0.02e9;
   result.per_clock = *result.value * 1000 / *result.clock_mhz / kComputeUnits;
+  upgrade_from_version1(result, kRatedMhz);  // which gives it the meaning that its plugin declares
   return result;
 }
 

@@ -1,2 +1,4 @@
 add_executable(make_fleet make_fleet.cpp)
 target_link_libraries(make_fleet PRIVATE test_support)
+add_executable(simulate_fleets simulate_fleets.cpp)
+target_link_libraries(simulate_fleets PRIVATE test_support)

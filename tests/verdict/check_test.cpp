@@ -21,7 +21,9 @@ TEST_F(Check, HealthyNodesPassWhateverTheirMatrixClocks) {
     const Path file = save("results.json", constructed_run(0, 1 + static_cast<int>(seed % 4), seed));
     for (const DeviceVerdict& verdict : check_devices({file}, {})) EXPECT_TRUE(verdict.passed()) << seed;
   }
-  EXPECT_THAT(text(), HasSubstr("PASS  node0 cuda:3 (Constructed GPU)\n4 passed, 0 failed"));
+  EXPECT_THAT(text(),
+              HasSubstr("PASS  node0 cuda:3 (Constructed GPU)  2026-01-31T12:01:00Z\n"
+                        "      23 results measured; judged 23 against like devices\n4 passed, 0 failed"));
 }
 
 TEST_F(Check, AFailedVerificationFailsItsDeviceAloneAndIsNoRoof) {
@@ -77,21 +79,21 @@ TEST_F(Check, AGapWithinTheSamplesNoiseIsNoOutlier) {
   EXPECT_THAT(faults(), IsEmpty());
 }
 
-TEST_F(Check, NamesAHostThatLostADeviceAndFollowsLinkedFolders) {
+TEST_F(Check, FailsAHostThatLostADeviceAndFollowsLinkedFolders) {
   save("lab/0/results.json", node);
   save("lab/1/results.json", constructed_run(1, 4));
   save("elsewhere/results.json", constructed_run(2, 3));
   std::filesystem::create_directory_symlink("../elsewhere", path("lab/2"));
   std::filesystem::create_directory_symlink("..", path("lab/0/circle"));
   const Outcome outcome = roofbench({"check", "lab"});
-  EXPECT_THAT(outcome.out, HasSubstr("11 passed"));
-  EXPECT_EQ(outcome.err, "warning: node2 has results for 3 devices, where 2 of 3 hosts have 4\n");
+  EXPECT_THAT(outcome.out, HasSubstr("11 passed, 1 failed"));
+  EXPECT_THAT(outcome.out, ContainsRegex("FAIL  node2 .*results for 3 devices, where 2 of 3 hosts have 4"));
 }
 
 TEST_F(Check, AVerdictThatCannotBeWrittenIsNoPass) {
   const Outcome outcome =
       run({"sh", "-c", "\"$0\" check \"$1\" >/dev/full", roofbench_binary(), save("results.json", node)});
-  EXPECT_EQ(outcome.status, 1);
+  EXPECT_EQ(outcome.status, 2);
   EXPECT_THAT(outcome.err, HasSubstr("cannot write to stdout"));
 }
 
@@ -158,7 +160,8 @@ TEST_F(Check, OtherProductsPartitionsAndMethodsAreNotPeers) {
   for (int device = 0; device < 4; ++device) scale(result(device, "memory.hbm"), 0.9);
   node.devices[0].name = "Another product";
   node.devices[1].partition = "CPX";
-  node.devices[2].compute_units = 114;
+  node.devices[2].partition = "DPX";
+  node.devices[2].compute_units = 66;
   result(3, "memory.hbm").method = 2;
   EXPECT_THAT(faults(), IsEmpty());
 }
@@ -170,7 +173,9 @@ TEST_F(Check, ADeviceWithManyRunsCountsOnce) {
     scale(result_named(again.devices[0], "memory.hbm"), 0.9);
     save(formatted("lab/{}/results.json", seed), again);
   }
-  EXPECT_EQ(reasons({"lab"}), Strings(6, "cuda:0 outlier memory.hbm"));
+  Strings expected(6, "cuda:0 outlier memory.hbm");
+  expected.emplace_back("cuda:0 drift memory.hbm");
+  EXPECT_EQ(reasons({"lab"}), expected);
 }
 
 TEST_F(Check, ALossHiddenInEachResultsNoiseShowsInAll) {
@@ -183,6 +188,55 @@ TEST_F(Check, ALossHiddenInEachResultsNoiseShowsInAll) {
     }
   }
   EXPECT_THAT(faults(), ElementsAre("cuda:5 outlier"));
+}
+
+TEST_F(Check, AThermalSlowdownFailsAndThePowerCapDoesNot) {
+  EXPECT_THAT(reasons({frozen("overheating.json")}), ElementsAre("cuda:0 slowdown mfma.f16"));
+  EXPECT_THAT(reasons({frozen("overheating.json"), "--limits", acceptance}),
+              ::testing::Contains("cuda:0 slowdown mfma.f16"));
+  EXPECT_THAT(roofbench({"check", frozen("overheating.json")}).out,
+              HasSubstr("hardware thermal, thermal, 1410 MHz, 80 C"));
+  EXPECT_THAT(reasons({frozen("night1.json")}), IsEmpty());
+}
+
+TEST_F(Check, LessHardwareThanItsPeersIsAFaultAndOtherSoftwareANote) {
+  node = constructed_run(0, 8);
+  for (DeviceResults& device : node.devices) device.facts["memory_bytes"] = std::int64_t{192} << 30;
+  node.devices[1].compute_units = 99;
+  node.devices[2].facts["memory_bytes"] = std::int64_t{144} << 30;
+  node.devices[3].facts["memory_bytes"] = (std::int64_t{192} << 30) - (100 << 20);
+  node.devices[4].versions["driver"] = "2.0";
+  node.devices[5].partition = "CPX";
+  node.devices[5].compute_units = 16;
+  EXPECT_THAT(faults(), ElementsAre("cuda:1 unlike", "cuda:2 unlike"));
+  for (const char* line : {"it has 99 compute units, where 6 of 7 devices of that name have 132",
+                           "it has 144 GiB of memory", "note: its driver is 2.0, where 6 of 7"}) {
+    EXPECT_THAT(text(), HasSubstr(line));
+  }
+}
+
+TEST_F(Check, SixteenCopiesOfOneSoundCardPass) {
+  node.devices.clear();
+  for (const auto& [name, copies] : {std::pair{"night1", 1}, {"night2", 5}, {"night3", 5}, {"full", 5}}) {
+    for (int copy = 0; copy < copies; ++copy) {
+      DeviceResults& device = node.devices.emplace_back(h100_run(name).devices[0]);
+      device.uuid = device.id = formatted("cuda:{}", node.devices.size());
+    }
+  }
+  EXPECT_THAT(faults(), IsEmpty());
+}
+
+TEST_F(Check, AnUnrelatedResultThatScattersExcusesNoMatrixRoof) {
+  for (int device = 0; device < 4; ++device) {
+    node.devices[device].results = node.devices[0].results;
+    node.devices[device].results.resize(23);
+    for (const char* name : {"atomics.add", "gemm.matmul"}) {
+      node.devices[device].results.push_back(
+          {.name = name, .status = Status::ok, .unit = "GOP/s", .value = 100.0 + device});
+    }
+  }
+  scale_clock(result(2, "mfma.f16"), 0.88);
+  EXPECT_THAT(faults(), ElementsAre("cuda:2 outlier mfma.f16 low_clock"));
 }
 
 TEST_F(Check, JudgesTheRowsOfACsv) {

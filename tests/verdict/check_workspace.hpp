@@ -6,6 +6,8 @@ namespace roofbench::test {
 
 class CheckWorkspace : public VerdictWorkspace {
  protected:
+  const Path acceptance = source_folder() / "configs/acceptance.toml";
+
   /// Each reason of `check --json` as "device kind result cause". The exit status must agree.
   Strings reasons(Strings arguments) const {
     arguments.insert(arguments.begin(), {"check", "--json"});

@@ -1,7 +1,9 @@
 #include "compare/compare.hpp"
 
 #include <algorithm>
+#include <random>
 
+#include "statistics/statistics.hpp"
 #include "verdict/verdict_workspace.hpp"
 
 namespace roofbench::test {
@@ -40,13 +42,13 @@ TEST_F(Compare, TenHealthyRunsShowNoChangeAndALossOfFivePercentAlwaysShows) {
     Run next = constructed_run(0, 1, seed);
     runs.push_back(save(formatted("{}.json", seed), next));
     for (Result& result : next.devices[0].results) scale(result, 0.95);
-    const Comparison lossy = compare_runs(runs[seed / 2], save("slow.json", next));
-    for (const Change& change : lossy.devices.at(0).changes) {
+    const Comparison lossy(runs[seed / 2], save("slow.json", next));
+    for (const Change& change : lossy.device(0).changes) {
       // Inconclusive where a higher clock more than made up for the loss.
       EXPECT_TRUE(change.verdict == Verdict::slower || change.change > 0.03) << change.result;
     }
     for (const Path& earlier : runs) {
-      const Comparison healthy = compare_runs(earlier, runs.back());
+      const Comparison healthy(earlier, runs.back());
       EXPECT_EQ(healthy.count(Verdict::same) + healthy.count(Verdict::inconclusive), 23);
       EXPECT_GE(healthy.count(Verdict::same), 14);
     }
@@ -111,12 +113,73 @@ TEST_F(Compare, ListsWhatDiffers) {
   EXPECT_THAT(text, Not(ContainsRegex("runtime|iterations")));
 }
 
-TEST_F(Compare, ANewFailureIsARegressionAndASkipIsNot) {
-  now("mfma.f8").status = Status::skipped;
-  after.devices[0].results.pop_back();
-  EXPECT_THAT(changes(), ElementsAre("mfma.f8 inconclusive", "mfma.xf32 inconclusive", "exit 0"));
+TEST_F(Compare, WhatNewSelectedAndLacksIsLostAndASubsetIsNot) {
   now("mfma.f8").status = Status::failed;
-  EXPECT_THAT(changes(), ElementsAre("mfma.f8 failed", "mfma.xf32 inconclusive", "exit 1"));
+  EXPECT_THAT(changes(), ElementsAre("mfma.f8 failed", "exit 1"));
+  now("mfma.f8").status = Status::skipped;
+  EXPECT_THAT(changes(), ElementsAre("mfma.f8 lost", "exit 1"));
+  after = before;
+  after.devices[0].results.pop_back();
+  for (const char* select : {"default", "memory.*, mfma.*"}) {
+    after.config["select"] = select;
+    EXPECT_THAT(changes(), ElementsAre("mfma.xf32 lost", "exit 1")) << select;
+  }
+  after.config["select"] = "memory.*, compute.*, mfma.f*";
+  EXPECT_THAT(changes(), ElementsAre("mfma.xf32 inconclusive", "exit 0"));
+  EXPECT_EQ(roofbench({"compare", frozen("full.json"), frozen("night3.json")}).status, 0);
+}
+
+TEST_F(Compare, AnIncompleteNewRunIsALossAndAnIncompleteOldOneIsNot) {
+  before.complete = false;
+  EXPECT_THAT(changes(), ElementsAre("exit 0"));
+  std::swap(before, after);
+  EXPECT_THAT(changes(), ElementsAre("exit 1"));
+  EXPECT_THAT(compare().out, HasSubstr("LOST: node0: the run in NEW is incomplete"));
+}
+
+TEST_F(Compare, ADeviceIsLostWhereNewWasToMeasureThemAll) {
+  before = constructed_run(0, 3);
+  for (const auto& [asked, devices, status] :
+       {std::tuple{"all", 2, 1}, {"all", 1, 1}, {"0, 1", 2, 0}, {"default", 1, 0}, {"", 2, 1}, {"", 1, 0}}) {
+    after = before;
+    after.config["devices"] = asked;
+    after.devices.resize(devices);
+    EXPECT_EQ(compare().status, status) << asked << devices;
+  }
+  after.devices[0] = {.id = "cpu:0", .name = "Constructed CPU", .results = after.devices[0].results};
+  EXPECT_THAT(compare().out, HasSubstr("LOST: node0 cuda:2"));
+}
+
+TEST_F(Compare, OnlyARoofAtFullPowerMayLoseClock) {
+  for (Result& result : after.devices[0].results) scale_clock(result, 1755.0 / 1980);
+  const Strings found = changes();
+  EXPECT_THAT(found, ::testing::IsSupersetOf(
+                         {"compute.fp32 slower", "memory.l1 slower", "mfma.f16 inconclusive", "exit 1"}));
+}
+
+TEST_F(Compare, ThreeNoisySamplesRaiseAFalseAlarmLessThanOnceInAThousand) {
+  std::mt19937 random(1);
+  SummaryStore store;
+  const auto noisy = [&](double deviation) {
+    Result result{.name = "a.b", .status = Status::ok};
+    for (int i = 0; i < 3; ++i) result.samples.push_back(std::normal_distribution(1.0, deviation)(random));
+    result.value = median(result.samples);
+    return SummaryStore::unpack(store.pack({result}, false)).front();
+  };
+  for (const double deviation : {0.01, 0.03, 0.1}) {
+    int alarms = 0;
+    for (int trial = 0; trial < 4000; ++trial) {
+      const Summary first = noisy(deviation), second = noisy(deviation);
+      alarms += judge_change(&first, &second).is_regression();
+    }
+    EXPECT_LT(alarms, 4) << deviation;
+  }
+}
+
+TEST_F(Compare, AFailureOfTheToolIsNoRegression) {
+  scale(now("memory.hbm"), 0.5);
+  EXPECT_EQ(compare().status, 1);
+  EXPECT_EQ(run({"sh", "-c", "\"$0\" compare old.json new.json >/dev/full", roofbench_binary()}).status, 2);
 }
 
 TEST_F(Compare, ALoneResultMeetsItsPointInASweep) {

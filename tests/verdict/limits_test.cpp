@@ -7,7 +7,6 @@ class LimitsFile : public CheckWorkspace {
  protected:
   Run node = constructed_run();
   DeviceResults& device = node.devices[0];
-  const Path acceptance = source_folder() / "configs/acceptance.toml";
 
   Strings against(const Path& limits) const {
     return reasons({save("results.json", node), "--limits", limits});
@@ -46,8 +45,54 @@ TEST_F(LimitsFile, TheMoreSpecificRuleWins) {
 }
 
 TEST_F(LimitsFile, AMisspeltBenchmarkCannotPass) {
-  EXPECT_THAT(faults("[benchmark.memory.hmb]\nmin = 1"), ElementsAre("cuda:0 missing memory.hmb"));
-  EXPECT_THAT(faults("[benchmark.memory.hmb]\nmin = 1\nrequired = false"), IsEmpty());
+  const std::string others = "[benchmark.'*']\nmin = 1\n[benchmark.memory.hmb]\nmin = 1\n";
+  EXPECT_THAT(faults(others), ElementsAre("cuda:0 missing memory.hmb"));
+  EXPECT_THAT(faults(others + "required = false"), IsEmpty());
+}
+
+TEST_F(LimitsFile, ADeviceThatNoLimitFitsFailsAndIfNoneFitsAnyTheFileIsWrong) {
+  write("limits.toml", "[model.H100.'memory.*']\nmin = 1\n[benchmark.'*']\nmax_temperature_celsius = 90");
+  const Outcome starless = roofbench({"check", frozen("night1.json"), "--limits", "limits.toml"});
+  EXPECT_EQ(starless.status, 2);
+  EXPECT_THAT(starless.out, HasSubstr("no limit applied to this device; add limits under [arch.sm_90]"));
+  EXPECT_THAT(starless.err, HasSubstr("no limit applied to any device"));
+  write("slow.csv", "device,HBMBw\n0,300\n");
+  EXPECT_EQ(roofbench({"check", "slow.csv", "--limits", acceptance}).status, 2);
+  EXPECT_THAT(reasons({frozen("night1.json"), "slow.csv", "--limits", acceptance}),
+              ElementsAre("0 unjudged"));
+}
+
+TEST_F(LimitsFile, APassSaysWhatWasJudgedAndNamesTheRest) {
+  const Outcome outcome = roofbench({"check", frozen("night1.json"), "--limits", acceptance});
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.out, HasSubstr("19 results measured, 4 skipped; judged 18 against limits\n"));
+  EXPECT_THAT(outcome.out, HasSubstr("the limits file has no limit for: compute.int64\n"));
+  EXPECT_THAT(roofbench({"check", frozen("night1.json")}).out, HasSubstr("judged none for speed"));
+}
+
+TEST_F(LimitsFile, TheShippedLimitsDemandWhatTheArchitectureHasUnlessItWasNotSelected) {
+  node = h100_run("night1");
+  std::vector<Result>& results = node.devices[0].results;
+  for (Result& result : results) {
+    if (result.roof == Roof::matrix) result.status = Status::skipped;
+  }
+  const auto all_six = ::testing::AllOf(::testing::SizeIs(6), ::testing::Each(HasSubstr("missing mfma.")));
+  EXPECT_THAT(against(acceptance), all_six);
+  std::erase_if(results, [](const Result& result) { return result.roof == Roof::matrix; });
+  EXPECT_THAT(against(acceptance), all_six);
+  node.config["select"] = "memory.*, compute.*";
+  EXPECT_THAT(against(acceptance), IsEmpty());
+}
+
+TEST_F(LimitsFile, BoundsTheTemperatureAndTheClock) {
+  result_named(device, "compute.fp32").temperature_celsius = 91;
+  scale_clock(result_named(device, "compute.fp64"), 0.8);
+  result_named(device, "compute.int8").temperature_celsius.reset();
+  EXPECT_THAT(faults("[benchmark.'compute.*']\nmax_temperature_celsius = 85\nmin_clock_mhz = 1900"),
+              ElementsAre("cuda:0 limit compute.fp32", "cuda:0 limit compute.fp64"));
+  const std::string text = roofbench({"check", "results.json", "--limits", "limits.toml"}).out;
+  EXPECT_THAT(text, HasSubstr("its temperature of 91 C is over the limit of 85 (limits.toml:2)"));
+  EXPECT_THAT(text, HasSubstr("the temperature is unknown, so its limit was not checked: compute.int8"));
 }
 
 TEST_F(LimitsFile, SaysWhenAShareCannotBeChecked) {
@@ -65,6 +110,10 @@ TEST_F(LimitsFile, MistakesNameTheLineAndTheFix) {
            {"[benchmark.a]\nmin = '1'", "without quotes"},
            {"[benchmark.a]\nmin = 2\nmax = 1", "nothing could pass"},
            {"[arch.sm_90]\nmin = 1", "needs a benchmark"},
+           {"[node]\ndevices = 0", "a whole number from 1"},
+           {"[node]\ndevice = 8", "did you mean 'devices'?"},
+           {"[node]\nhosts = 'a,b'", "a number, or a list"},
+           {"[benchmark.a]\nrequired = 'yes'", "true or false"},
            {"", "sets no limit"}}) {
     write("limits.toml", text);
     const Outcome outcome = roofbench({"check", write("a.csv", kOldCsv), "--limits", "limits.toml"});

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "results/json.hpp"
+#include "results/read.hpp"
+#include "results/units.hpp"
 #include "support/fleet.hpp"
 #include "support/workspace.hpp"
 
@@ -22,6 +24,18 @@ inline std::string replaced(std::string_view original, std::string_view from, st
     text.replace(at, from.size(), to);
   }
   return text;
+}
+
+inline Path frozen(const Path& name) { return source_folder() / "tests/verdict/frozen" / name; }
+
+/// One of the real H100 runs among the frozen files.
+inline Run h100_run(const std::string& name) {
+  Run whole;
+  read_results({frozen(name + ".json")}, [&](const Path&, const Run& run, DeviceResults&& device) {
+    whole = run;
+    whole.devices.push_back(std::move(device));
+  });
+  return whole;
 }
 
 class VerdictWorkspace : public Workspace {

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "check/limits.hpp"
+#include "check/verdict.hpp"
+#include "results/selection.hpp"
+
+namespace roofbench {
+
+/// Holds the device to the limits file, and names what the file could not judge.
+void apply_limits(const Limits& limits, const Selection& selection, const DeviceResults& device,
+                  DeviceVerdict& verdict);
+
+}  // namespace roofbench

@@ -1,0 +1,15 @@
+// The verdicts of `check` for people, for scripts and for CI servers.
+#pragma once
+
+#include "check/verdict.hpp"
+#include "util/junit.hpp"
+
+namespace roofbench {
+
+/// The failures come last, where they stay on the screen.
+void print_verdicts(const std::vector<DeviceVerdict>& verdicts);
+void print_verdicts_json(const std::vector<DeviceVerdict>& verdicts);
+
+std::vector<TestCase> test_cases(const std::vector<DeviceVerdict>& verdicts);
+
+}  // namespace roofbench
