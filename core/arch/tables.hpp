@@ -1,29 +1,38 @@
-// The per-architecture tables of the backends and the plugins, and the users' files that overlay them.
+// The per-architecture tables of the core and the plugins, and the users' files that overlay them.
 #pragma once
 
-#include <map>
-
+#include "arch/lineage.hpp"
+#include "arch/resolved.hpp"
 #include "arch/target.hpp"
-#include "util/toml.hpp"
 
 namespace roofbench {
 
 class ArchTables {
  public:
-  /// Starts with the backends' own table.
+  /// Starts with the core's own tables.
   ArchTables();
 
-  /// A plugin's table. The keys it uses become the valid ones for its families.
+  /// A plugin's table, or one of the core's: its [schema], and values that fit it. Without a schema, the
+  /// keys that it uses become the valid ones for its families. Throws InputError.
   void add(const TomlNode& root);
 
-  /// A user's file. Throws InputError for a key that no plugin's table uses, or a value of the wrong type.
+  /// A user's file. Throws InputError for an undeclared key, or a value that does not fit its key.
   void overlay(const TomlNode& root);
 
   /// Throws InputError for a missing parent or a cycle.
   void check_lineage() const;
 
+  /// Throws InputError for an incomplete row. Returns warnings about what users' rows inherit.
+  Strings check_rows() const;
+
+  const TableSchema& schema() const { return schema_; }
+  const Lineage& lineage() const { return lineage_; }
+
   /// Every name that has a backend, families such as "cdna" included.
   Strings names() const;
+
+  /// The table of a listed architecture.
+  ResolvedTable resolve(const std::string& listed) const;
 
   /// Throws InputError for a name that is neither known nor like any vendor's.
   Target target(const std::string& arch) const;
@@ -33,27 +42,18 @@ class ArchTables {
   std::string blame(const std::string& arch, std::string_view message) const;
 
  private:
-  struct Entry {
-    std::string key;  ///< dotted
-    TomlNode node;    ///< a value or an array
-    bool from_user = false;
-  };
-  struct Arch {
-    std::string parent, matches, place;
-    std::vector<Entry> entries;
-  };
+  enum class Source { with_schema, without_schema, user };
 
-  void read(const TomlNode& root, bool from_user);
-  void read_family(Arch& arch, const TomlNode& family, bool from_user);
-  void check_key(const std::string& section, const TomlNode& node, bool from_user);
-  std::string parent_of(const std::string& name) const;
-  std::string nearest_listed(const std::string& name) const;
-  std::vector<const Arch*> lineage(const std::string& name) const;
-  Target resolve(const std::string& arch, const std::string& start) const;
+  void read(const TomlNode& section, Source source);
+  void read_family(const std::string& arch, const TomlNode& family, Source source);
+  void enter(const TableEntry& entry, Source source);
+  Target target(const std::string& arch, const std::string& listed) const;
 
-  std::map<std::string, Arch> archs_;
-  /// By section ("memory", or "mfma.*" for its rows): each valid key, with a node that shows its type.
-  std::map<std::string, std::map<std::string, TomlNode>> valid_;
+  TableSchema schema_;
+  Lineage lineage_;
+  std::multimap<std::string, TableEntry> entries_;      ///< by architecture, in the order read
+  std::multimap<std::string, std::string> successors_;  ///< a former key, and the key that it now sets
+  int files_ = 0;
 };
 
 }  // namespace roofbench

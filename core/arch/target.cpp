@@ -6,19 +6,27 @@
 
 namespace roofbench {
 
+Strings Target::list(const std::string& key) const {
+  if (values.contains(key)) return {text_at(values, key)};
+  Strings elements;
+  const auto next = [&] { return formatted("{}.{}", key, elements.size()); };
+  while (values.contains(next())) elements.push_back(text_at(values, next()));
+  return elements;
+}
+
 CompileJob Target::compile_job(const std::string& kernel_source) const {
   const auto fact = [&](std::string_view key) { return text_at(values, formatted("device.{}", key)); };
-  CompileJob job{.target = arch + fact("target_suffix")};
+  CompileJob job{.target = arch + fact("target_suffix"), .options = list("device.compiler_options")};
+  std::erase(job.options, "");
   job.source = formatted("#define RB_{} 1\n#define RB_WAVE_SIZE {}\n#define RB_VECTOR_BYTES {}\n",
                          boost::to_upper_copy(backend()), fact("wave_size"), fact("vector_bytes"));
   if (!fact("wall_clock").empty()) {
     job.source += formatted("#define RB_WALL_CLOCK {}\n#define RB_CYCLE_BITS {}\n", fact("wall_clock"),
                             fact("cycle_bits"));
   }
+  if (!fact("cycle_counter").empty())
+    job.source += formatted("#define RB_CYCLE_COUNTER {}\n", fact("cycle_counter"));
   job.source += formatted("{}#line 1 \"kernel\"\n{}", prelude_hip, kernel_source);
-  while (!fact(formatted("compiler_options.{}", job.options.size())).empty()) {
-    job.options.push_back(fact(formatted("compiler_options.{}", job.options.size())));
-  }
   return job;
 }
 

@@ -13,6 +13,9 @@ struct Target {
 
   std::string backend() const { return text_at(values, "device.backend"); }
 
+  /// A list's elements; a single value is a list of one.
+  Strings list(const std::string& key) const;
+
   /// What a run and an audit both hand to the compiler for this kernel.
   CompileJob compile_job(const std::string& kernel_source) const;
 

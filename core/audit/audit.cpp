@@ -54,17 +54,62 @@ Toolchain choose_toolchain(const Target& target, Seconds timeout) {
   throw Error("no compiler builds for {}; install one that knows it ({})", target.arch, joined(causes, "; "));
 }
 
-/// The code object, and what each of the benchmarks that share it comes to.
-Json examine(const Target& target, const Toolchain& toolchain, const std::vector<const Benchmark*>& sharers) {
-  const std::string code = toolchain.compile(target.compile_job(sharers.front()->source));
+/// One variant of one benchmark, and the place for its outcome.
+struct Subject {
+  const Benchmark* benchmark;
+  Variant variant;
+  AuditedVariant* outcome;
+};
+
+/// The code object, and what each of the subjects that share it comes to.
+Json examine(const Target& target, const Toolchain& toolchain, const std::vector<Subject>& sharers) {
+  const Variant& kernel = sharers.front().variant;
+  const std::string code = toolchain.compile(target.compile_job(kernel.source));
   std::vector<Inspection> inspections;
   try {
-    const Listing listing = disassemble(target, code, sharers.front()->entry);
-    for (const Benchmark* benchmark : sharers) inspections.push_back(inspect(*benchmark, listing));
+    const Listing listing = disassemble(target, code, kernel.entry);
+    for (const Subject& subject : sharers)
+      inspections.push_back(inspect(*subject.benchmark, subject.variant, listing));
   } catch (const Error& error) {
     inspections.assign(sharers.size(), {.fault = error.what()});
   }
   return {{"code", code}, {"inspections", inspections}};
+}
+
+/// Fills in the outcome of each subject, and returns the compiler's version.
+std::string examine_all(const Target& target, const std::vector<std::vector<Subject>>& groups,
+                        Seconds timeout) {
+  Toolchain toolchain;
+  std::vector<Reply> replies;
+  try {
+    toolchain = choose_toolchain(target, timeout);
+    replies = in_parallel(
+        groups.size(), [&](std::size_t job) { return examine(target, toolchain, groups[job]); }, timeout);
+  } catch (const Error& error) {
+    replies.assign(groups.size(), {.failure = error.what()});
+  }
+  for (std::size_t job = 0; job < groups.size(); ++job) {
+    for (std::size_t i = 0; i < groups[job].size(); ++i) {
+      AuditedVariant& outcome = *groups[job][i].outcome;
+      outcome.inspection.fault = replies[job].failure;
+      if (!replies[job].ok()) continue;
+      outcome.code = replies[job].value["code"];
+      outcome.inspection = replies[job].value["inspections"][i].get<Inspection>();
+    }
+  }
+  return toolchain.version;
+}
+
+void conclude(Audited& entry) {
+  const auto faulty = std::ranges::find_if(
+      entry.variants, [](const AuditedVariant& one) { return !one.inspection.fault.empty(); });
+  if (faulty == entry.variants.end()) {
+    entry.status = Status::ok;
+  } else if (faulty == entry.variants.begin()) {
+    entry.reason = faulty->inspection.fault;
+  } else {
+    entry.reason = formatted("in the variant {}, {}", faulty->name, faulty->inspection.fault);
+  }
 }
 
 Audited unaudited(const Benchmark& benchmark) {
@@ -79,37 +124,29 @@ Audited unaudited(const Benchmark& benchmark) {
 
 std::vector<Audited> audit(const Target& target, const std::vector<Benchmark>& benchmarks, Seconds timeout) {
   std::vector<Audited> audited;
-  std::map<std::pair<std::string, std::string>, std::vector<const Benchmark*>> by_kernel;
-  for (const Benchmark& benchmark : benchmarks) {
-    const Audited& entry = audited.emplace_back(unaudited(benchmark));
-    if (benchmark.runnable() && entry.status == Status::failed)
-      by_kernel[{benchmark.source, benchmark.entry}].push_back(&benchmark);
+  std::ranges::transform(benchmarks, std::back_inserter(audited), unaudited);
+  std::vector<std::vector<Subject>> groups;
+  std::map<std::pair<std::string, std::string>, std::size_t> group_of_kernel;
+  for (std::size_t i = 0; i < benchmarks.size(); ++i) {
+    if (!benchmarks[i].runnable() || audited[i].status == Status::skipped) continue;
+    std::vector<Variant> variants = benchmarks[i].variants;
+    variants.insert(variants.begin(), benchmarks[i].default_variant());
+    audited[i].variants.reserve(variants.size());  // the subjects point into it
+    for (const Variant& variant : variants) {
+      const auto [group, is_new] =
+          group_of_kernel.try_emplace({variant.source, variant.entry}, groups.size());
+      if (is_new) groups.emplace_back();
+      groups[group->second].push_back(
+          {&benchmarks[i], variant, &audited[i].variants.emplace_back(AuditedVariant{variant.name})});
+    }
   }
-  std::vector<std::vector<const Benchmark*>> groups;
-  groups.reserve(by_kernel.size());
-  for (const auto& [kernel, sharers] : by_kernel) groups.push_back(sharers);
   if (groups.empty()) return audited;
 
-  Toolchain toolchain;
-  std::vector<Reply> replies;
-  try {
-    toolchain = choose_toolchain(target, timeout);
-    replies = in_parallel(
-        groups.size(), [&](std::size_t job) { return examine(target, toolchain, groups[job]); }, timeout);
-  } catch (const Error& error) {
-    replies.assign(groups.size(), {.failure = error.what()});
-  }
-  for (std::size_t job = 0; job < groups.size(); ++job) {
-    for (std::size_t i = 0; i < groups[job].size(); ++i) {
-      Audited& entry = audited[groups[job][i] - benchmarks.data()];
-      entry.compiler = toolchain.version;
-      entry.reason = replies[job].failure;
-      if (!replies[job].ok()) continue;
-      entry.code = replies[job].value["code"];
-      entry.inspection = replies[job].value["inspections"][i].get<Inspection>();
-      entry.reason = entry.inspection.fault;
-      if (entry.reason.empty()) entry.status = Status::ok;
-    }
+  const std::string compiler = examine_all(target, groups, timeout);
+  for (Audited& entry : audited) {
+    if (entry.variants.empty()) continue;
+    entry.compiler = compiler;
+    conclude(entry);
   }
   return audited;
 }

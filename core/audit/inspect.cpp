@@ -95,7 +95,8 @@ void check_work(const Instruction& declared, const Block& found, std::string_vie
   }
 }
 
-void examine(const Benchmark& benchmark, const Listing& listing, Inspection& inspection) {
+void examine(const Benchmark& benchmark, const Variant& variant, const Listing& listing,
+             Inspection& inspection) {
   const Block body = body_of(listing.operations);
   const std::vector<Block> blocks =
       benchmark.loop_free ? std::vector<Block>{body} : loops_of(listing.operations);
@@ -103,7 +104,7 @@ void examine(const Benchmark& benchmark, const Listing& listing, Inspection& ins
   const Block* hot = nullptr;  // the first instruction's
   std::set<const Operation*> credited;
   Strings mnemonics;
-  for (const Instruction& declared : benchmark.instructions) {
+  for (const Instruction& declared : variant.instructions) {
     const Pattern pattern(declared.pattern);
     const auto best =
         std::ranges::max_element(blocks, {}, [&](const Block& block) { return pattern.in(block).size(); });
@@ -121,11 +122,16 @@ void examine(const Benchmark& benchmark, const Listing& listing, Inspection& ins
     inspection.count = credited.size();
     check_work(declared, found, where);
   }
-  if (!hot) return;
+  if (!hot) throw Error("it declares no instruction to look for");
   const auto busy = std::ranges::count_if(
       *hot, [&](const Operation* one) { return credited.contains(one) || !is_idle(one); });
   inspection.other_share = 1 - static_cast<double>(credited.size()) / static_cast<double>(busy);
   if (listing.spills) throw Error("the kernel spills registers to memory");
+  if (listing.reads_dispatch_packet) {
+    throw Error(
+        "the kernel reads the dispatch packet, which is in host memory; take the grid from rb_groups() and "
+        "rb_group_size()");
+  }
   if (*inspection.other_share > benchmark.max_other_share) {
     throw Error("{:.1f}% of the {} is other instructions, where {:.1f}% is allowed",
                 100 * *inspection.other_share, where, 100 * benchmark.max_other_share);
@@ -134,10 +140,10 @@ void examine(const Benchmark& benchmark, const Listing& listing, Inspection& ins
 
 }  // namespace
 
-Inspection inspect(const Benchmark& benchmark, const Listing& listing) {
+Inspection inspect(const Benchmark& benchmark, const Variant& variant, const Listing& listing) {
   Inspection inspection;
   try {
-    examine(benchmark, listing, inspection);
+    examine(benchmark, variant, listing, inspection);
   } catch (const Error& error) {
     inspection.fault = error.what();
   }

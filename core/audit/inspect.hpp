@@ -13,6 +13,6 @@ struct Inspection {
   Figure other_share;       ///< of that loop's instructions, those that are not credited
 };
 
-Inspection inspect(const Benchmark& benchmark, const Listing& listing);
+Inspection inspect(const Benchmark& benchmark, const Variant& variant, const Listing& listing);
 
 }  // namespace roofbench

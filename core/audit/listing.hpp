@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "arch/target.hpp"
+#include "util/files.hpp"
 
 namespace roofbench {
 
@@ -16,9 +17,17 @@ struct Operation {
 struct Listing {
   std::vector<Operation> operations;
   bool spills = false;
+  bool reads_dispatch_packet = false;
 };
 
 /// Throws Error where the disassembler is missing or fails, or the code object lacks that entry.
 Listing disassemble(const Target& target, const std::string& code, const std::string& entry);
+
+/// Each vendor's part of that. They list no operations where the code object lacks the entry.
+Listing disassemble_amd(const Path& file, const std::string& cpu, const std::string& entry);
+Listing disassemble_nvidia(const Path& file, const std::string& entry);
+
+/// Splits "MNEMONIC OPERANDS".
+Operation operation_of(const std::string& text);
 
 }  // namespace roofbench

@@ -28,6 +28,8 @@ enum class Memory : std::uint32_t { device, pinned, managed, peer };
 
 struct Grid {
   std::uint64_t workgroups, workgroup_size;
+
+  bool operator==(const Grid&) const = default;
 };
 
 struct Timing {
@@ -41,6 +43,8 @@ class Function {
   virtual ~Function() = default;
   /// Enqueues it. Throws, before launching, when the grid is beyond what the device or kernel allows.
   virtual void launch(Grid grid, void** arguments) = 0;
+  /// Dynamic shared memory for each workgroup of later launches, up to the device's fact shared_bytes.
+  virtual void reserve_shared(std::uint64_t bytes) = 0;
 };
 
 /// One case's use of a device: a stream, and all that was loaded and allocated, which goes with it.

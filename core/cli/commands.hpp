@@ -76,6 +76,13 @@ struct ListOptions {
 };
 int list_command(const ListOptions& options);
 
+struct ArchOptions {
+  Extensions extensions;
+  std::string name;
+  bool explain = false;
+};
+int arch_command(const ArchOptions& options);
+
 struct AuditOptions {
   Extensions extensions;
   std::string arch;

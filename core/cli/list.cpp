@@ -19,11 +19,14 @@ Strings row_of(const Benchmark& benchmark, const Target& target) {
   const Result& declared = benchmark.declared;
   if (!benchmark.runnable())
     return {declared.name, formatted("{}: {}", to_text(declared.status), declared.reason)};
-  Strings settings;
+  Strings settings, remarks = declared.notes;
   for (const Setting& setting : benchmark.settings) {
-    if (!find_setting(general_settings(), setting.name)) settings.push_back(setting.name);
+    if (setting.name == kVariantSetting && !benchmark.variants.empty()) {
+      remarks.push_back("variants: " + joined(setting.choices));
+    } else if (!find_setting(general_settings(), setting.name)) {
+      settings.push_back(setting.name);
+    }
   }
-  Strings remarks = declared.notes;
   if (!settings.empty()) remarks.push_back("settings: " + joined(settings));
   return {declared.name, benchmark.on_request ? "on request" : "default", declared.unit,
           limit_text(benchmark, target), joined(remarks, "; ")};

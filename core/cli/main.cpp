@@ -114,6 +114,14 @@ void declare_list(CLI::App& app, Command& chosen) {
   add_extensions(*command, options->extensions);
 }
 
+void declare_arch(CLI::App& app, Command& chosen) {
+  const auto [command, options] = subcommand(
+      app, chosen, "arch", "Print an architecture's table, and where each value came from", arch_command);
+  command->add_option("NAME", options->name, "Such as gfx942 or sm_90")->required();
+  command->add_flag("--explain", options->explain, "Also say what each key means");
+  add_extensions(*command, options->extensions);
+}
+
 void declare_audit(CLI::App& app, Command& chosen) {
   const auto [command, options] =
       subcommand(app, chosen, "audit", "Check each kernel's machine code, with no GPU", audit_command);
@@ -144,6 +152,7 @@ int dispatch(int argc, char** argv) {
   subcommand(app, chosen, "devices", "Show the devices, and why any backend did not load", devices_command);
   subcommand(app, chosen, "doctor", "Check that a run would work here, and give each fix", doctor_command);
   declare_list(app, chosen);
+  declare_arch(app, chosen);
   declare_audit(app, chosen);
   declare_check(app, chosen);
   declare_compare(app, chosen);

@@ -58,6 +58,7 @@ const std::vector<Setting>& general_settings() {
       {.name = "sample_seconds", .type = number, .minimum = 1e-4, .maximum = 60},
       {.name = "warmup_seconds", .type = number, .minimum = 0, .maximum = 86400},
       {.name = "max_seconds", .type = number, .minimum = 0, .maximum = 86400},
+      {.name = "tuning_seconds", .type = number, .minimum = 0, .maximum = 86400},
   };
   return settings;
 }

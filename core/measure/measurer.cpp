@@ -1,10 +1,8 @@
 #include "measure/measurer.hpp"
 
-#include <cmath>
-
 #include "backends/modules.hpp"
 #include "measure/summary.hpp"
-#include "plugins/host.hpp"
+#include "measure/tuning.hpp"
 #include "plugins/loader.hpp"
 #include "results/version1.hpp"
 #include "util/time.hpp"
@@ -14,74 +12,53 @@ namespace {
 
 constexpr std::string_view kSetting = "setting.";
 constexpr double kTelemetrySeconds = 0.02;
-
-/// A prepared case, from the plugin's `prepare` to its `destroy`.
-class Prepared {
- public:
-  Prepared(const rb_plugin& plugin, Host& host, const std::string& name) : plugin_(plugin), host_(host) {
-    host.check(plugin.prepare(host.abi(), name.c_str(), &state_));
-  }
-  Prepared(const Prepared&) = delete;
-  Prepared& operator=(const Prepared&) = delete;
-  ~Prepared() {
-    host_.abi()->wait(host_.abi());  // the device may still be using the plugin's memory
-    if (plugin_.destroy) plugin_.destroy(state_);
-  }
-
-  double enqueue(std::uint64_t iterations) {
-    double work = 0;
-    host_.check(plugin_.enqueue(host_.abi(), state_, iterations, &work));
-    if (!std::isfinite(work) || work <= 0) throw Error("the plugin counted {} as its work", work);
-    return work;
-  }
-
-  /// Why the check failed; empty if it passed.
-  std::string verify() {
-    try {
-      host_.check(plugin_.verify(host_.abi(), state_));
-      return "";
-    } catch (const PluginStop& stop) {
-      if (stop.status == RB_SKIPPED) throw;
-      return formatted("verification failed: {}", stop.what());
-    }
-  }
-
- private:
-  rb_plugin plugin_;
-  Host& host_;
-  void* state_ = nullptr;
-};
+constexpr double kTrialShare = 0.5;  ///< a trial's samples, against the measured ones in length
 
 Schedule schedule_of(const Case& which, const Target& target) {
   const auto count = [&](std::string_view key) -> std::optional<std::uint64_t> {
     return number_at(which.settings, key);
   };
-  const auto seconds = [&](const std::string& key) {
-    return number_at(which.settings, key).value_or(number_at(target.values, "device." + key).value_or(0));
-  };
-  return {count("experiments"),      count("iterations"),    seconds("sample_seconds"),
-          seconds("warmup_seconds"), seconds("max_seconds"), which.benchmark->declared.clock_bound};
+  return {count("experiments"),
+          count("iterations"),
+          which.seconds("sample_seconds", target),
+          which.seconds("warmup_seconds", target),
+          which.seconds("max_seconds", target),
+          which.benchmark->declared.clock_bound};
 }
 
-Series sample(Prepared& prepared, Device& device, Telemetry* telemetry, const Schedule& schedule) {
+Series sample(Prepared& prepared, Telemetry* telemetry, const Schedule& schedule) {
   const Clock::time_point origin = Clock::now();
   Reading reading;
   double read_at = -kTelemetrySeconds;
   return take_series(schedule, [&](std::uint64_t iterations) {
-    Sample sample{.started = seconds_since(origin)};
-    device.start_timing();
-    sample.work = prepared.enqueue(iterations);
-    device.stop_timing();
+    const double started = seconds_since(origin);
     // While the device is busy: it shows the load, and cannot delay a launch that is being timed.
-    if (telemetry && sample.started - read_at >= kTelemetrySeconds) {
+    Sample sample = prepared.sample(iterations, [&] {
+      if (!telemetry || started - read_at < kTelemetrySeconds) return;
       reading = telemetry->read();
-      read_at = sample.started;
-    }
+      read_at = started;
+    });
+    sample.started = started;
     sample.reading = reading;
-    sample.timing = device.timing();
-    if (!(sample.timing.seconds > 0)) throw Error("the device timed a sample at zero; raise iterations");
     return sample;
   });
+}
+
+/// Each trial's figure in the benchmark's unit, and what kept any variant from its trial.
+void record_trials(const Tuning& tuning, const std::vector<Variant>& variants, double unit_scale,
+                   Result& result) {
+  for (std::size_t i = 0; i < variants.size(); ++i) {
+    const Trial& trial = tuning.trials[i];
+    if (trial.best) {
+      const double rate = trial.best->rate();
+      result.details["tuning." + variants[i].name] =
+          (result.better == Better::higher ? rate : 1 / rate) / unit_scale;
+    } else if (!trial.failure.empty() && i != tuning.chosen && tuning.trials[tuning.chosen].best) {
+      result.notes.push_back(
+          formatted("the variant {} did not run: {}", variants[i].name, split(trial.failure, '\n').front()));
+    }
+  }
+  if (tuning.ran_out_of_time) result.notes.emplace_back("not every variant was tried; raise tuning_seconds");
 }
 
 /// Moves what the plugin recorded into the result, and the limit.
@@ -119,18 +96,6 @@ void flag_excess(Result& result) {
 
 }  // namespace
 
-Result Case::initial_result() const {
-  Result result = benchmark->declared;
-  result.params = settings;
-  for (const Setting& setting : benchmark->settings) {
-    if (!setting.unit.empty()) result.setting_units[setting.name] = setting.unit;
-  }
-  // A key that this case leaves open, to be calibrated for instance, would name it differently on each run.
-  std::ranges::copy_if(swept, std::back_inserter(result.swept),
-                       [&](const std::string& key) { return settings.contains(key); });
-  return result;
-}
-
 Telemetry* Measurer::telemetry() {
   if (!telemetry_) {
     try {
@@ -164,23 +129,49 @@ Result Measurer::measure(const Case& which) {
   return result;
 }
 
-void Measurer::run(const Case& which, Result& result) {
-  const Benchmark& benchmark = *which.benchmark;
-  const std::unique_ptr<Device> device = load_runtime(device_.backend).open(device_);
+Prepared Measurer::prepare(const Case& which, const Variant& variant) const {
   Values values = target_.values;
   for (const auto& [key, value] : which.settings) values[formatted("{}{}", kSetting, key)] = value;
-  Host host(std::move(values), device.get(), [&](const std::string& source) { return code_for(source); });
-  Prepared prepared(load_plugin(which.plugin_file), host, benchmark.name());
+  if (!which.benchmark->variants.empty()) values[formatted("{}{}", kSetting, kVariantSetting)] = variant.name;
+  return {load_plugin(which.plugin_file), which.benchmark->name(),
+          load_runtime(device_.backend).open(device_), std::move(values),
+          [this](const std::string& source) { return code_for(source); }};
+}
 
-  const Clock::time_point cold = Clock::now();
-  prepared.enqueue(1);
-  device->wait();
-  result.cold_seconds = seconds_since(cold);
+Variant Measurer::choose_variant(const Case& which, Result& result) const {
+  const Benchmark& benchmark = *which.benchmark;
+  const std::vector<Variant> variants = which.candidates(target_);
+  if (variants.size() == 1) return variants.front();
+  const auto fact = [&](std::string_view key) { return number_at(target_.values, key).value_or(0); };
+  const Schedule schedule = schedule_of(which, target_);
+  const double seconds = kTrialShare * std::min(schedule.sample_seconds, fact("device.sample_seconds"));
+  const TuningRules rules{which.seconds("tuning_seconds", target_), schedule.clock_bound,
+                          benchmark.limit.per_cu_clock * fact("device.compute_units")};
+  const Tuning tuning = tune(variants.size(), rules, [&](std::size_t index) {
+    // Compiling it again could crash this worker, and so lose the variants that do compile.
+    const std::string& source = variants[index].source;
+    if (!source.empty() && !compiled_.contains(target_.compile_job(source)))
+      throw Error("it does not compile; `roofbench audit` shows why");
+    Prepared prepared = prepare(which, variants[index]);
+    return best_brief_sample(seconds, schedule.iterations,
+                             [&](std::uint64_t iterations) { return prepared.sample(iterations); });
+  });
+  record_trials(tuning, variants, benchmark.unit_scale, result);
+  return variants[tuning.chosen];
+}
+
+void Measurer::run(const Case& which, Result& result) {
+  const Benchmark& benchmark = *which.benchmark;
+  const Variant variant = choose_variant(which, result);
+  if (!benchmark.variants.empty()) result.params[kVariantSetting] = variant.name;
+  Prepared prepared = prepare(which, variant);
+  const Host& host = prepared.host();
+  result.cold_seconds = prepared.time_on_host();
 
   // A case that fails its check is timed all the same: the figure helps to find the fault.
   result.reason = prepared.verify();
   if (!result.reason.empty()) result.status = Status::failed;
-  const Series series = sample(prepared, *device, telemetry(), schedule_of(which, target_));
+  const Series series = sample(prepared, telemetry(), schedule_of(which, target_));
 
   for (const char* key : {"workgroups", "workgroups_per_cu", "workgroup_size", "data"}) {
     if (!which.settings.contains(key) || host.keys_read.contains(formatted("{}{}", kSetting, key))) continue;

@@ -3,22 +3,10 @@
 
 #include <map>
 
-#include "arch/target.hpp"
-#include "plugins/benchmark.hpp"
-#include "util/files.hpp"
+#include "measure/case.hpp"
+#include "measure/prepared.hpp"
 
 namespace roofbench {
-
-/// A benchmark with one set of settings.
-struct Case {
-  const Benchmark* benchmark = nullptr;
-  Path plugin_file;
-  Values settings;
-  Strings swept;
-
-  /// Its result before it has run.
-  Result initial_result() const;
-};
 
 using CodeObjects = std::map<CompileJob, std::string>;
 
@@ -30,7 +18,7 @@ class Measurer {
   /// How many other processes compute on the device, where telemetry can tell. Ask before measuring.
   unsigned other_processes();
 
-  /// Prepares, verifies and times it. What goes wrong is in the result. The general settings that the
+  /// Tunes, prepares, verifies and times it. What goes wrong is in the result. The general settings that the
   /// plugin had no use for are left out of its params, unless they are swept.
   Result measure(const Case& which);
 
@@ -39,6 +27,8 @@ class Measurer {
 
  private:
   void run(const Case& which, Result& result);
+  Variant choose_variant(const Case& which, Result& result) const;
+  Prepared prepare(const Case& which, const Variant& variant) const;
   std::string code_for(const std::string& source) const;
   Telemetry* telemetry();
 

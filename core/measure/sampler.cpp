@@ -10,24 +10,28 @@ namespace {
 
 constexpr std::size_t kLeastSamples = 10, kLeastSlowSamples = 3;
 constexpr double kStable = 0.002;
-constexpr double kMaxGrowth = 16, kMaxIterations = 1e9;
+constexpr double kLongEnough = 0.8, kMaxGrowth = 16, kMaxIterations = 1e9;
 
 /// Grows the sample until it is long enough that launching it costs next to nothing.
 std::uint64_t calibrate(double sample_seconds, const std::function<Sample(std::uint64_t)>& take) {
-  double iterations = 1;
-  while (iterations < kMaxIterations) {
-    const auto seconds_now = [&] { return take(static_cast<std::uint64_t>(iterations)).timing.seconds; };
-    double seconds = seconds_now();
+  for (std::uint64_t iterations = 1;;) {
+    double seconds = take(iterations).timing.seconds;
     // Twice, or one interruption would fix too short a sample for the whole series.
-    if (seconds >= 0.8 * sample_seconds && seconds < 1) seconds = std::min(seconds, seconds_now());
-    if (seconds >= 0.8 * sample_seconds) break;
-    iterations =
-        std::min(std::ceil(iterations * std::min(sample_seconds / seconds, kMaxGrowth)), kMaxIterations);
+    if (seconds >= kLongEnough * sample_seconds && seconds < 1)
+      seconds = std::min(seconds, take(iterations).timing.seconds);
+    const std::uint64_t next = next_iterations(iterations, seconds, sample_seconds);
+    if (next == iterations || static_cast<double>(next) == kMaxIterations) return next;
+    iterations = next;
   }
-  return static_cast<std::uint64_t>(iterations);
 }
 
 }  // namespace
+
+std::uint64_t next_iterations(std::uint64_t iterations, double seconds, double wanted) {
+  if (seconds >= kLongEnough * wanted) return iterations;
+  const double grown = std::ceil(static_cast<double>(iterations) * std::min(wanted / seconds, kMaxGrowth));
+  return static_cast<std::uint64_t>(std::min(grown, kMaxIterations));
+}
 
 std::optional<double> uncertainty(const std::vector<Sample>& samples, bool clock_bound) {
   std::vector<double> rates, per_clock;

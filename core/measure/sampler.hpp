@@ -27,6 +27,9 @@ struct Series {
   std::vector<Sample> samples;
 };
 
+/// The iterations that should make a sample last `wanted` seconds; the same ones where it was long enough.
+std::uint64_t next_iterations(std::uint64_t iterations, double seconds, double wanted);
+
 Series take_series(const Schedule& schedule, const std::function<Sample(std::uint64_t iterations)>& take);
 
 /// The mean's 95% interval, as a fraction of it: of the rate or, if that is steadier, of the rate per clock.

@@ -88,4 +88,41 @@ Setting from_abi(const rb_setting& declared) {
   return setting;
 }
 
+void add_variant(Benchmark& benchmark, const rb_variant& declared) {
+  Variant variant = benchmark.default_variant();
+  if (benchmark.variants.empty()) {
+    if (find_setting(benchmark.settings, kVariantSetting))
+      throw Error("{} has variants, so it cannot have its own setting '{}'", benchmark.name(),
+                  kVariantSetting);
+    benchmark.settings.push_back(
+        {.name = kVariantSetting, .type = Setting::Type::text, .choices = {variant.name}});
+  }
+  Strings& names = std::ranges::find(benchmark.settings, kVariantSetting, &Setting::name)->choices;
+  variant.name = text_or_empty(declared.name);
+  if (!is_plain_name(variant.name) || std::ranges::count(names, variant.name) != 0) {
+    throw Error("{}: the variant '{}' needs a name of its own, in lower-case letters, digits and underscores",
+                benchmark.name(), variant.name);
+  }
+  if (names.size() == RB_MAX_VARIANTS)
+    throw Error("{} has more than {} variants; remove some", benchmark.name(), RB_MAX_VARIANTS);
+  names.push_back(variant.name);
+  variant.sets_grid = declared.sets_grid != 0;
+  if (declared.entry) variant.entry = declared.entry;
+  if (declared.source) {
+    variant.source = declared.source;
+    variant.instructions.clear();
+  }
+  benchmark.variants.push_back(std::move(variant));
+}
+
+Values listed_facts(const std::vector<Benchmark>& benchmarks) {
+  Values facts;
+  for (const Benchmark& benchmark : benchmarks) {
+    facts[formatted("listed.{}.runs", benchmark.name())] = benchmark.runnable();
+    facts[formatted("listed.{}.limit_per_cu_clock", benchmark.name())] =
+        number_value(benchmark.limit.per_cu_clock);
+  }
+  return facts;
+}
+
 }  // namespace roofbench

@@ -18,6 +18,17 @@ struct Instruction {
   bool is_access = false;  ///< a load or store, whose width must be `each` bytes
 };
 
+/// One of the ways to do a benchmark's work.
+struct Variant {
+  std::string name;
+  bool sets_grid = false;
+  std::string source, entry;
+  std::vector<Instruction> instructions;
+};
+
+/// The setting that names the variant, which every benchmark with variants has.
+constexpr const char* kVariantSetting = "variant";
+
 struct PeakRate {
   double per_cu_clock = 0, per_second = 0;  ///< in work; zero is unknown
   std::string formula;                      ///< of per_second
@@ -36,7 +47,10 @@ struct Benchmark {
   std::vector<Instruction> instructions;
   double max_other_share = 0;
 
+  std::vector<Variant> variants;  ///< the others, beside default_variant()
+
   const std::string& name() const { return declared.name; }
+  Variant default_variant() const { return {"default", false, source, entry, instructions}; }
   bool runnable() const { return declared.status == Status::ok; }
 };
 
@@ -54,6 +68,12 @@ inline std::string text_or_empty(const char* text) { return text ? text : ""; }
 Benchmark from_abi(const rb_benchmark& declared);
 Instruction from_abi(const rb_instruction& declared);
 Setting from_abi(const rb_setting& declared);
+
+/// Adds the variant, and its name to the choices of the benchmark's kVariantSetting.
+void add_variant(Benchmark& benchmark, const rb_variant& declared);
+
+/// What plugins may know of each other's benchmarks: the keys listed.NAME.*.
+Values listed_facts(const std::vector<Benchmark>& benchmarks);
 
 /// Lower-case letters, digits and underscores: safe in a file name, a glob and a TOML key.
 bool is_plain_name(std::string_view name);

@@ -27,6 +27,14 @@ void fields(Instruction& instruction, auto field) {
   field("is_access", instruction.is_access);
 }
 
+void fields(Variant& variant, auto field) {
+  field("name", variant.name);
+  field("sets_grid", variant.sets_grid);
+  field("source", variant.source);
+  field("entry", variant.entry);
+  field("instructions", variant.instructions);
+}
+
 void fields(Benchmark& benchmark, auto field) {
   field("declared", benchmark.declared);
   field("on_request", benchmark.on_request);
@@ -40,6 +48,7 @@ void fields(Benchmark& benchmark, auto field) {
   field("loop_free", benchmark.loop_free);
   field("instructions", benchmark.instructions);
   field("max_other_share", benchmark.max_other_share);
+  field("variants", benchmark.variants);
 }
 
 namespace {
@@ -55,6 +64,16 @@ std::vector<Benchmark> ask(const rb_plugin& plugin, const Target& target) {
   return std::move(host.benchmarks);
 }
 
+/// A value is valid if it is on any architecture. Each device's own choices apply once its cases are planned.
+void merge(const Setting& setting, std::vector<Setting>& settings) {
+  const auto known = std::ranges::find(settings, setting.name, &Setting::name);
+  if (known == settings.end()) return settings.push_back(setting);
+  for (const std::string& choice : setting.choices) {
+    if (!known->choices.empty() && std::ranges::count(known->choices, choice) == 0)
+      known->choices.push_back(choice);
+  }
+}
+
 /// The plugin's benchmarks and their settings over all architectures, or else the first bad row.
 Json ask_everywhere(const Path& file, const ArchTables& tables, const std::vector<Target>& targets) {
   const rb_plugin plugin = load_plugin(file);
@@ -63,9 +82,7 @@ Json ask_everywhere(const Path& file, const ArchTables& tables, const std::vecto
     try {
       for (const Benchmark& benchmark : ask(plugin, target)) {
         std::vector<Setting>& settings = known[benchmark.name()];
-        for (const Setting& setting : benchmark.settings) {
-          if (!find_setting(settings, setting.name)) settings.push_back(setting);
-        }
+        for (const Setting& setting : benchmark.settings) merge(setting, settings);
       }
     } catch (const PluginStop& stop) {
       const std::string place = stop.status == RB_BAD_TABLE ? tables.blame(target.arch, stop.what()) : "";
@@ -107,6 +124,7 @@ Catalog::Catalog(const Config& config) : timeout_(config.setup_timeout()) {
   load(find_plugins(config.plugin_dirs));
   for (const TomlNode& overlay : overlays) tables_.overlay(overlay);
   tables_.check_lineage();
+  if (!overlays.empty()) std::ranges::for_each(tables_.check_rows(), warn);
   survey();
 }
 

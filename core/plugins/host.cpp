@@ -51,8 +51,17 @@ struct Host::Calls {
   }
 
   static rb_status add_instruction(const rb_host* abi, const rb_instruction* declared) {
-    return guarded(
-        abi, [&](Host& host) { host.last_benchmark().instructions.push_back(from_abi(widened(declared))); });
+    return guarded(abi, [&](Host& host) {
+      Benchmark& last = host.last_benchmark();
+      (last.variants.empty() ? last.instructions : last.variants.back().instructions)
+          .push_back(from_abi(widened(declared)));
+    });
+  }
+
+  static rb_status add_variant(const rb_host* abi, const rb_variant* declared) {
+    const rb_status status =
+        guarded(abi, [&](Host& host) { roofbench::add_variant(host.last_benchmark(), widened(declared)); });
+    return status == RB_OK ? status : RB_BAD_TABLE;  // where variants are rows, the user's is blamed
   }
 
   static rb_status add_setting(const rb_host* abi, const rb_setting* declared) {
@@ -115,6 +124,17 @@ struct Host::Calls {
     });
   }
 
+  static rb_status reserve_shared(const rb_host* abi, rb_function* function, std::uint64_t bytes) {
+    return guarded(abi, [&](Host& host) {
+      if (!function) throw Error("reserve_shared needs a function");
+      const double most = number_at(host.values_, "device.shared_bytes").value_or(0);
+      if (static_cast<double>(bytes) > most)
+        throw Error("{} bytes of shared memory are more than the {} that a workgroup can have here", bytes,
+                    most);
+      reinterpret_cast<Function*>(function)->reserve_shared(bytes);
+    });
+  }
+
   static rb_status wait(const rb_host* abi) {
     return guarded(abi, [](Host& host) { host.device().wait(); });
   }
@@ -145,7 +165,9 @@ Host::Host(Values values, Device* device, Compile compile)
            .copy = Calls::copy,
            .launch = Calls::launch,
            .wait = Calls::wait,
-           .extension = Calls::extension},
+           .extension = Calls::extension,
+           .add_variant = Calls::add_variant,
+           .reserve_shared = Calls::reserve_shared},
       stream_{.size = sizeof stream_, .stream = device ? device->native_stream() : nullptr},
       values_(std::move(values)),
       device_(device),
@@ -169,7 +191,7 @@ Device& Host::device() const {
 }
 
 Benchmark& Host::last_benchmark() {
-  if (benchmarks.empty()) throw Error("an instruction or a setting was added before any benchmark");
+  if (benchmarks.empty()) throw Error("an instruction, setting or variant was added before any benchmark");
   return benchmarks.back();
 }
 

@@ -36,6 +36,7 @@ DeviceRun::DeviceRun(DeviceInfo device, const Config& config, Catalog& catalog)
       target_(catalog.tables().target(device_)),
       header_(header_of(device_, target_)),
       benchmarks_(catalog.list(target_)) {
+  target_.values.merge(listed_facts(benchmarks_));
   if (!target_.known) add_note(target_.advice());
   for (const std::string& note : device_.notes) add_note(note);
   for (const Benchmark& benchmark : benchmarks_) {
@@ -85,7 +86,9 @@ std::vector<std::size_t> DeviceRun::pending() const {
 
 std::vector<CompileJob> DeviceRun::kernels() const {
   std::set<std::string> sources;
-  for (const std::size_t index : pending()) sources.insert(cases_[index].benchmark->source);
+  for (const std::size_t index : pending()) {
+    for (const Variant& variant : cases_[index].candidates(target_)) sources.insert(variant.source);
+  }
   sources.erase("");
   std::vector<CompileJob> jobs;
   jobs.reserve(sources.size());
@@ -95,7 +98,7 @@ std::vector<CompileJob> DeviceRun::kernels() const {
 
 void DeviceRun::lose_kernel(const CompileJob& kernel, const std::string& cause, Progress& progress) {
   for (const std::size_t index : pending()) {
-    if (target_.compile_job(cases_[index].benchmark->source) != kernel) continue;
+    if (target_.compile_job(cases_[index].candidates(target_).front().source) != kernel) continue;
     accept(index, {.failure = "compiling failed: " + cause}, progress);
   }
 }

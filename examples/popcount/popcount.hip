@@ -3,7 +3,7 @@
 
 #if RB_CUDA
 #define POPCOUNT __popc
-#else
+#elif RB_HIP || RB_CPU
 #define POPCOUNT __builtin_popcount
 #endif
 

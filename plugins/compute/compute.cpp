@@ -136,9 +136,9 @@ void fit_sixteen_registers(Shape& shape) {
 }
 
 Shape shape_of(const rb::Host& host, const std::string& row) {
-  for (const char* key : {"input", "type", "lanes", is_dual(host, row) ? "instruction" : "multiply_add"}) {
-    if (!host.has(rb::cat(row, '.', key))) rb::bad_table(row, " lacks the key '", key, "'; add it");
-  }
+  if (const char* key = is_dual(host, row) ? "instruction" : "multiply_add";
+      !host.has(rb::cat(row, '.', key)))
+    rb::bad_table(row, " lacks the key '", key, "'; add it");
   const auto format = [&](const std::string& key) {
     const auto found = rb::Format::named(host.text(row + key, host.text(row + ".input")));
     if (!found || 64 % found->bits != 0)
@@ -149,10 +149,10 @@ Shape shape_of(const rb::Host& host, const std::string& row) {
   const std::uint64_t vector_bytes = host.count("device.vector_bytes");
   if (shape.lanes == 0) shape.lanes = 8 * vector_bytes / shape.model.input.bits;
   if (shape.model.accumulator.bits < shape.model.input.bits || shape.accumulators() == 0 ||
-      shape.lanes > 256 || shape.lanes * shape.model.input.bits % 32 != 0) {
+      shape.lanes * shape.model.input.bits % 32 != 0) {
     rb::bad_table(row, ".lanes must fill whole 32-bit words, and whole accumulators");
   }
-  shape.has_literals = host.number(row + ".literal_multiplier") != 0;
+  shape.has_literals = host.flag(row + ".literal_multiplier");
   shape.chains = host.is_gpu() ? 8 : 12;  // enough to cover the latency
   if (host.text("device.arch") == "x86_64" && vector_bytes < 64 && host.count(row + ".lanes") == 0 &&
       shape.model.feeds_back()) {
@@ -193,6 +193,7 @@ std::string column_of(std::string name, bool is_integer) {
 rb::Benchmark from_row(const rb::Host& host, const std::string& name) {
   const std::string row = "compute." + name;
   const auto input = rb::Format::named(host.text(row + ".input"));
+  // Version 1 had only the name to go by where text stands for a user's own row.
   const bool is_integer = input ? input->is_integer() : name.starts_with("int");
   rb::Benchmark benchmark{.name = row,
                           .flags = RB_CLOCK_BOUND,
@@ -222,9 +223,7 @@ rb::Benchmark from_row(const rb::Host& host, const std::string& name) {
 
 std::vector<rb::Benchmark> benchmarks(rb::Host host) {
   std::vector<rb::Benchmark> all;
-  for (const std::string& name : host.members("compute")) {
-    if (name != "per_trip" && name != "workgroups_per_cu") all.push_back(from_row(host, name));
-  }
+  for (const std::string& name : host.rows("compute")) all.push_back(from_row(host, name));
   return all;
 }
 

@@ -15,19 +15,23 @@ constexpr double kMaxManagedBytes = 256 * kMiB;  ///< migrating far more can sta
 constexpr double kLargestF16 = 65504;
 
 const Vendor& vendor_of(const rb::Host& host) {
-  if (!host.is_gpu()) return kOpenblas;
-  return host.text("device.backend") == "hip" ? kRocblas : kCublas;
+  if (host.backend() == "hip") return kRocblas;
+  if (host.backend() == "cuda") return kCublas;
+  if (host.backend() == "cpu") return kOpenblas;
+  rb::skip("no BLAS library is known for the backend ", host.backend());
 }
 
-/// The row of the compute or mfma table whose unit does this product.
+/// The benchmark that measures the unit which does this product.
 std::string unit_of(const rb::Host& host, const Problem& problem) {
   return host.text(rb::cat("gemm.", name_of(problem.input), '_', name_of(problem.accumulator)));
 }
 
 std::unique_ptr<Library> start_library(const rb::Host& host, const Problem& problem) {
-  // A library would quietly multiply in f32 instead. Text in a row's place says why there is no unit.
-  if (const std::string unit = unit_of(host, problem); problem.input == Type::xf32 && host.has(unit)) {
-    rb::skip("unsupported type combination: ", problem.types(), "; ", host.text(unit));
+  // A library would quietly multiply in f32 instead.
+  if (problem.input == Type::xf32 && !host.flag("gemm.has_xf32") &&
+      !host.flag("listed." + unit_of(host, problem) + ".runs")) {
+    rb::skip("unsupported type combination: ", problem.types(),
+             "; no XF32 matrix instruction is listed for this architecture");
   }
   const Vendor& vendor = vendor_of(host);
   const auto start = std::chrono::steady_clock::now();
@@ -85,7 +89,7 @@ class Matmul : public rb::Case {
       host.record("base_unit", "OP/s");
     }
     const std::string unit = unit_of(host, problem_);
-    if (const double limit = host.number(unit + ".ops_per_clock"); limit > 0) {
+    if (const double limit = host.number("listed." + unit + ".limit_per_cu_clock"); limit > 0) {
       host.record("limit_per_cu_clock", limit);
       host.record("limit_of", unit);
     }

@@ -14,17 +14,20 @@ namespace {
 constexpr std::uint64_t kSums = 4096, kUnroll = 16;
 constexpr std::uint64_t kOutsize = 4;  ///< a buffer this many times a cache's size flushes it
 constexpr double kStep = 0.5;          ///< operations per byte: a multiply-add on a float of four
+constexpr std::string_view kDualIssue = "v_dual_fmac_f32";          ///< which the kernel pairs by hand
 constexpr Factors kTimedFactors{0.618034F, -0.618034F, 0.381966F};  ///< full mantissas, as real data has
 
 std::uint64_t buffer_bytes(const rb::Host& host) {
   const std::uint64_t least =
-      kOutsize * std::max({host.count("memory.mall_bytes"), host.count("device.l2_bytes"),
+      kOutsize * std::max({host.count("device.mall_bytes"), host.count("device.l2_bytes"),
                            host.count("device.l3_bytes"), host.count("device.last_cache_total_bytes")});
   const std::uint64_t usable = host.count("device.free_bytes") / 8 * 7;
   if (usable < least) {
-    rb::skip("the buffer must be ", least >> 20, " MiB, four times the last cache, and less is free");
+    const std::uint64_t limit = host.count("device.memory_limit_bytes");
+    rb::skip("the buffer must be ", least >> 20, " MiB, four times the last cache, and only ", usable >> 20,
+             " MiB is usable", limit > 0 ? rb::cat(" under the memory limit of ", limit >> 20, " MiB") : "");
   }
-  return std::min(std::max(host.count("memory.stream_bytes"), least), usable);
+  return std::min(std::max(host.count("device.stream_bytes"), least), usable);
 }
 
 /// As much of the buffer as a launch may cover, in the same number of workgroups for each compute unit.
@@ -51,10 +54,10 @@ Launch plan(const rb::Host& host, double ops_per_byte, std::uint64_t bytes) {
 
 /// The FP32 limit binds only past the knee. Before it, the limit is not one per clock.
 void record_limit(const rb::Host& host, double ops_per_byte) {
-  const double per_cu_clock = host.number("compute.fp32.ops_per_clock");
+  const double per_cu_clock = host.number("listed.compute.fp32.limit_per_cu_clock");
   const double arithmetic =
       per_cu_clock * host.number("device.compute_units") * host.number("device.clock_mhz");
-  const double pins = host.number("device.memory_clock_mhz") * host.number("memory.pin_multiplier") *
+  const double pins = host.number("device.memory_clock_mhz") * host.number("device.pin_multiplier") *
                       host.number("device.memory_bus_bits") / 8;
   if (arithmetic > 0 && pins * ops_per_byte >= arithmetic) host.record("limit_per_cu_clock", per_cu_clock);
 }
@@ -119,17 +122,14 @@ class Mix : public rb::Case {
 /// The unrolled shears, then the loads in the loop around them.
 std::vector<rb::Instruction> instructions(const rb::Host& host, double loads) {
   const double width = host.number("device.vector_bytes");
-  const double lanes = host.number("compute.fp32.lanes");
-  return {{host.text("compute.fp32.instruction"), kUnroll * loads * width * kStep, 2 * lanes},
-          {host.text("memory.load"), loads * width, width, true}};
+  const double lanes = std::max(host.number("intensity.lanes"), 1.0);
+  return {{host.text("intensity.instruction"), kUnroll * loads * width * kStep, 2 * lanes},
+          {host.text("device.load_instruction"), loads * width, width, true}};
 }
 
 std::vector<rb::Benchmark> benchmarks(rb::Host host) {
   const std::uint64_t loads = host.count("intensity.loads_per_trip");
-  if (loads == 0 || loads % 2 != 0 || loads > 64) {
-    rb::bad_table("intensity.loads_per_trip must be an even number from 2 to 64");
-  }
-  if (host.count("intensity.trips") == 0) rb::bad_table("intensity.trips must be at least 1");
+  if (loads % 2 != 0) rb::bad_table("intensity.loads_per_trip must be an even number");
   rb::Benchmark fp32{.name = "intensity.fp32",
                      .flags = RB_ON_REQUEST | RB_FULL_POWER,
                      .unit = "GFLOP/s",
@@ -145,9 +145,8 @@ std::vector<rb::Benchmark> benchmarks(rb::Host host) {
                      .prepare = rb::make<Mix>(),
                      .quantity = RB_QUANTITY_OPERATION_RATE,
                      .base_unit = "FLOP/s"};
-  if (host.has("compute.fp32.dual_opcode") && host.text("compute.fp32.multiply_add").empty()) {
-    fp32.source.insert(0, rb::define("DUAL_ISSUE", '"', host.text("compute.fp32.instruction"), '"'));
-  }
+  if (host.text("intensity.instruction") == kDualIssue)
+    fp32.source.insert(0, rb::define("DUAL_ISSUE", '"', kDualIssue, '"'));
   if (host.is_gpu()) fp32.instructions = instructions(host, static_cast<double>(loads));
   return {fp32};
 }

@@ -1,5 +1,6 @@
 #include "chase.hpp"
 
+#include <bit>
 #include <numeric>
 #include <random>
 
@@ -62,12 +63,11 @@ class Chase : public rb::Case {
 }  // namespace
 
 void chase(const rb::Host& host, rb::Benchmark& benchmark) {
-  if (host.count("memory.line_bytes") < 8 || 4096 % host.count("memory.line_bytes") != 0) {
-    rb::bad_table("memory.line_bytes must be a power of two from 8 to 4096");
-  }
+  if (!std::has_single_bit(host.count("memory.line_bytes")))
+    rb::bad_table("memory.line_bytes must be a power of two");
   benchmark.source = rb::define("HOPS", kHops) + chase_hip;
   benchmark.entry = "chase";
-  if (host.is_gpu()) benchmark.instructions = {{host.text("memory.load"), 8 * kHops, 8, true}};
+  if (host.is_gpu()) benchmark.instructions = {{host.text("device.load_instruction"), 8 * kHops, 8, true}};
   benchmark.prepare = rb::make<Chase>();
 }
 

@@ -11,16 +11,17 @@ constexpr std::uint64_t kSmallestL1 = 16 * kKiB;  ///< of any device known, so s
 constexpr std::uint64_t kOutsize = 4;             ///< a set this many times a cache's size flushes it
 
 std::uint64_t size_of(const rb::Host& host, const std::string& table_key, const std::string& driver_key) {
-  const std::uint64_t listed = host.count("memory." + table_key);
-  return listed > 0 ? listed : host.count("device." + driver_key);
+  const std::uint64_t listed = host.count(table_key);
+  return listed > 0 ? listed : host.count(driver_key);
 }
 
 }  // namespace
 
 Levels::Levels(const rb::Host& host)
-    : l1(size_of(host, "l1_bytes", "l1_bytes")),
-      l2(size_of(host, "l2_bytes", "l2_bytes")),
-      mall(size_of(host, "mall_bytes", "l3_bytes")) {
+    : l1(size_of(host, "memory.l1_bytes", "device.l1_bytes")),
+      gl1(host.count("memory.gl1_bytes")),
+      l2(size_of(host, "memory.l2_bytes", "device.l2_bytes")),
+      mall(size_of(host, "device.mall_bytes", "device.l3_bytes")) {
   const std::uint64_t units = host.count("device.compute_units"), per_die = host.count("memory.cus_per_die");
   dies = per_die == 0 ? 1 : units % per_die == 0 ? units / per_die : 0;
   // Products with smaller dies exist. Where the count is unknown, assume the most that any has.
@@ -36,6 +37,7 @@ Levels::Levels(const rb::Host& host)
   is_partition = mode.empty() ? !lists(0) && !lists(units) : !mode.starts_with("SPX");
 
   l1_set = std::bit_floor((l1 > 0 ? l1 : kSmallestL1) / 2);
+  gl1_set = std::bit_floor(gl1 / 2);
   l2_set = std::bit_floor(l2 / std::max<std::uint64_t>(host.count("memory.l2_divisor"), 1));
   if (l2_set < kOutsize * l1) l2_set = 0;
   // Under NPS4 a partition reaches only a quarter of the MALL, which its smaller L2 total allows for.
@@ -46,7 +48,7 @@ Levels::Levels(const rb::Host& host)
 
 std::uint64_t dram_array_bytes(const rb::Host& host, std::uint64_t arrays) {
   const std::uint64_t least = Levels(host).least_dram_set, usable = host.count("device.free_bytes") / 8 * 7;
-  const std::uint64_t bytes = std::min(std::max(host.count("memory.stream_bytes"), least), usable / arrays);
+  const std::uint64_t bytes = std::min(std::max(host.count("device.stream_bytes"), least), usable / arrays);
   if (bytes * arrays < std::max(least, kMiB * arrays)) {
     const double limit = host.number("device.memory_limit_bytes");
     rb::skip("the working set must be ", size_text(static_cast<double>(least)),

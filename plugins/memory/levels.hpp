@@ -10,12 +10,13 @@ struct Levels {
 
   /// Capacities in bytes; zero where the level is absent or unknown.
   std::uint64_t l1 = 0;                      ///< of one compute unit
+  std::uint64_t gl1 = 0;                     ///< of one shader array of RDNA
   std::uint64_t l2 = 0;                      ///< what one compute unit sees: its own die's
   std::uint64_t mall = 0;                    ///< the Infinity Cache, or a CPU's L3
   std::uint64_t all_l2 = 0, last_cache = 0;  ///< over the whole device
 
   /// Working sets in bytes; zero where none fits.
-  std::uint64_t l1_set = 0, l2_set = 0, mall_set = 0;
+  std::uint64_t l1_set = 0, gl1_set = 0, l2_set = 0, mall_set = 0;
   std::uint64_t least_dram_set = 0;
 
   std::uint64_t dies = 0;  ///< zero where the compute units do not tell

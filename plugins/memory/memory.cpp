@@ -21,7 +21,7 @@ rb::Benchmark roof(const std::string& name, const std::string& level, const std:
 
 rb::Benchmark dram_roof(const rb::Host& host, const std::string& name, const std::string& column) {
   rb::Benchmark benchmark = roof(name, host.is_gpu() ? "HBM" : "DRAM", column);
-  const double transfers = host.number("memory.pin_multiplier"), mhz = host.number("device.memory_clock_mhz"),
+  const double transfers = host.number("device.pin_multiplier"), mhz = host.number("device.memory_clock_mhz"),
                bits = host.number("device.memory_bus_bits");
   if (!Levels(host).is_partition) benchmark.limit_per_second = transfers * mhz * 1e6 * bits / 8;
   benchmark.limit_formula = rb::cat(bits, " bits x ", transfers, " transfers/clk x ", mhz, " MHz");
@@ -65,6 +65,15 @@ rb::Benchmark l2(const rb::Host& host, const Levels& levels) {
   return benchmark;
 }
 
+rb::Benchmark gl1(const rb::Host& host) {
+  rb::Benchmark benchmark = reading(host, roof("gl1", "GL1", "GL1Bw"), Level::gl1);
+  benchmark.flags = RB_CLOCK_BOUND;
+  if (host.text("memory.bypass_load").empty() ||
+      (host.text("memory.gl1_flags") + host.text("memory.gl1_invalidate")).empty())
+    benchmark.skip("its loads cannot pass L1; give memory.bypass_load, and gl1_flags or gl1_invalidate");
+  return benchmark;
+}
+
 rb::Benchmark per_unit(const rb::Host& host, const std::string& name, const std::string& label, Level level) {
   rb::Benchmark benchmark = reading(host, roof(name, label, label + "Bw"), level);
   benchmark.flags = RB_CLOCK_BOUND;
@@ -98,16 +107,16 @@ rb::Benchmark curve(const rb::Host& host, const Levels& levels, bool is_latency)
 
 std::vector<rb::Benchmark> benchmarks(rb::Host host) {
   const Levels levels(host);
-  return {streaming(host, "hbm", "HBMBw", Operation::copy),
-          reading(host, dram_roof(host, "hbm_read", "HBMReadBw"), Level::dram),
-          streaming(host, "hbm_write", "HBMWriteBw", Operation::write),
-          streaming(host, "triad", "", Operation::triad),
-          mall(host, levels),
-          l2(host, levels),
-          per_unit(host, "l1", "L1", Level::l1),
-          per_unit(host, "lds", "LDS", Level::lds),
-          curve(host, levels, false),
-          curve(host, levels, true)};
+  std::vector all{streaming(host, "hbm", "HBMBw", Operation::copy),
+                  reading(host, dram_roof(host, "hbm_read", "HBMReadBw"), Level::dram),
+                  streaming(host, "hbm_write", "HBMWriteBw", Operation::write),
+                  streaming(host, "triad", "", Operation::triad),
+                  mall(host, levels),
+                  l2(host, levels)};
+  if (levels.gl1 > 0) all.push_back(gl1(host));
+  all.insert(all.end(), {per_unit(host, "l1", "L1", Level::l1), per_unit(host, "lds", "LDS", Level::lds),
+                         curve(host, levels, false), curve(host, levels, true)});
+  return all;
 }
 
 }  // namespace

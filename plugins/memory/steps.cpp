@@ -63,8 +63,11 @@ void report_steps(const rb::Host& host, bool is_latency) {
 
   std::vector<double> steps = find_steps(curve);
   const Levels levels(host);
-  const std::array<std::pair<const char*, std::uint64_t>, 3> listed{
-      {{"L1", levels.l1}, {"L2", levels.l2}, {host.is_gpu() ? "MALL" : "L3", levels.mall}}};
+  const std::array<std::pair<const char*, std::uint64_t>, 4> listed{
+      {{"L1", levels.l1},
+       {"GL1", levels.gl1},
+       {"L2", levels.l2},
+       {host.is_gpu() ? "MALL" : "L3", levels.mall}}};
   for (const auto& [name, capacity] : listed) {
     const auto bytes = static_cast<double>(capacity);
     if (bytes < 2 * curve.front().bytes || 2 * bytes > curve.back().bytes) continue;  // outside this sweep

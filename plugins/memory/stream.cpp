@@ -1,15 +1,14 @@
 #include "stream.hpp"
 
-#include <chrono>
 #include <roofbench/numbers.hpp>
 
+#include "access.hpp"
 #include "embedded/stream.hip.h"
 #include "levels.hpp"
 
 namespace memory {
 namespace {
 
-constexpr std::uint64_t kPeriod = 65521;  ///< floats before the inputs repeat: a prime
 constexpr std::uint32_t kOddStep = 0x9E3779B1;
 
 std::uint64_t workgroup_size(const rb::Host& host, Operation operation) {
@@ -20,33 +19,32 @@ std::uint64_t workgroup_size(const rb::Host& host, Operation operation) {
 
 class Stream : public rb::Case {
  public:
-  Stream(rb::Host host, const rb::Benchmark& benchmark, Operation operation)
+  Stream(rb::Host host, const rb::Benchmark& benchmark, Operation operation, const Access& access)
       : host_(host),
         kernel_(host.compile(benchmark.source, benchmark.entry)),
         checksum_(host.compile(benchmark.source, "checksum")),
         operation_(operation),
         pattern_(rb::Data::chosen(host)),
-        vector_words_(host.count("device.vector_bytes") / 4),
-        grid_(host.grid(1, workgroup_size(host, operation))) {
+        vector_words_(host.count("device.vector_bytes") / 4) {
     const std::uint64_t inputs = static_cast<std::uint64_t>(operation);
-    const std::uint64_t vectors = dram_array_bytes(host, inputs + 1) / 4 / vector_words_;
-    if (host.is_gpu() && !host.has("setting.workgroups") && !host.has("setting.workgroups_per_cu")) {
-      grid_.workgroups = host.setting("workgroups", vectors / grid_.workgroup_size);
-    }
-    trips_ = rb::narrow(vectors / grid_.items());
+    const std::uint64_t trip_words = access.loads_per_trip * vector_words_;
+    const std::uint64_t item_trips = dram_array_bytes(host, inputs + 1) / 4 / trip_words;
+    grid_ = access.grid(host, item_trips);
+    trips_ = rb::narrow(item_trips / grid_.items());
     if (trips_ == 0) rb::fail("the grid has more work-items than the arrays have vectors; lower workgroups");
-    const std::uint64_t words = grid_.items() * trips_ * vector_words_;
+    const std::uint64_t words = grid_.items() * trips_ * trip_words;
     output_ = host.allocate<float>(words);
     for (std::uint64_t i = 0; i < inputs; ++i) inputs_.at(i) = host.allocate<float>(words);
     host.fill(output_, std::vector<float>(kPeriod));
     fill(pattern_);
     host.record("working_set_bytes", bytes());
-    if (!host.text("memory.stream_store").empty()) choose_stores();
+    if (!host.text("memory.stream_store").empty())
+      host.record("stores", access.nontemporal ? "streaming" : "cached");
   }
 
   double enqueue(std::uint64_t iterations) final {
     for (std::uint64_t i = 0; i < iterations; ++i) {
-      host_.launch(kernel_, grid_, output_, inputs_[0], inputs_[1], first_, step_, past_caches_, trips_);
+      host_.launch(kernel_, grid_, output_, inputs_[0], inputs_[1], first_, step_, trips_);
     }
     return static_cast<double>(iterations) * bytes();
   }
@@ -69,21 +67,6 @@ class Stream : public rb::Case {
     return static_cast<double>(output_.bytes() + inputs_[0].bytes() + inputs_[1].bytes());
   }
 
-  /// Streaming stores win on some CPUs and lose on others, so both are tried.
-  void choose_stores() {
-    using Clock = std::chrono::steady_clock;
-    std::array best{Clock::duration::max(), Clock::duration::max()};
-    for (std::uint32_t attempt = 0; attempt < 6; ++attempt) {
-      past_caches_ = attempt % 2;
-      const Clock::time_point start = Clock::now();
-      enqueue(1);
-      host_.wait();
-      best.at(past_caches_) = std::min(best.at(past_caches_), Clock::now() - start);
-    }
-    past_caches_ = best[1] < best[0];
-    host_.record("stores", past_caches_ ? "streaming" : "cached");
-  }
-
   /// Sets up the inputs, and returns what the words of the output will then add up to.
   std::uint32_t fill(rb::Data::Pattern pattern) {
     rb::Data data(pattern);
@@ -100,11 +83,7 @@ class Stream : public rb::Case {
       host_.fill(inputs_[1], scaled);
       for (std::size_t i = 0; i < kPeriod; ++i) result[i] += 2 * scaled[i];
     }
-    std::uint64_t sum = 0;
-    for (std::size_t i = 0; i < kPeriod; ++i) {
-      sum += std::bit_cast<std::uint32_t>(result[i]) * (words / kPeriod + (i < words % kPeriod));
-    }
-    return static_cast<std::uint32_t>(sum);
+    return sum_of_repeated(result, words);
   }
 
   rb::Host host_;
@@ -113,7 +92,7 @@ class Stream : public rb::Case {
   rb::Data::Pattern pattern_;
   std::uint64_t vector_words_;
   rb::Grid grid_;
-  std::uint32_t trips_ = 0, first_ = 0, step_ = 0, past_caches_ = 0;
+  std::uint32_t trips_ = 0, first_ = 0, step_ = 0;
   rb::Buffer<float> output_;
   std::array<rb::Buffer<float>, 2> inputs_;
 };
@@ -121,21 +100,22 @@ class Stream : public rb::Case {
 }  // namespace
 
 void stream(Operation operation, const rb::Host& host, rb::Benchmark& benchmark) {
-  const auto inputs = static_cast<double>(operation);
-  benchmark.source = rb::define("INPUTS", inputs);
-  if (const std::string store = host.text("memory.stream_store"); !store.empty()) {
-    benchmark.source += rb::define("STREAM_STORE", '"', store, '"');
-  }
-  benchmark.source += stream_hip;
-  benchmark.entry = "stream";
-  if (host.is_gpu()) {
-    const double width = host.number("device.vector_bytes");
-    if (inputs > 0) benchmark.instructions.push_back({host.text("memory.load"), inputs * width, width, true});
-    benchmark.instructions.push_back({host.text("memory.store"), width, width, true});
-  }
+  const auto inputs = static_cast<std::uint64_t>(operation);
+  const auto build = [&](const Access& access) -> std::optional<rb::Variant> {
+    if (access.grid_stride) return {};
+    if (access.nontemporal && !host.is_gpu() && host.text("memory.stream_store").empty()) return {};
+    rb::Variant kernel{.source = rb::define("INPUTS", inputs) + access.macros(host) + stream_hip,
+                       .entry = "stream",
+                       .prepare = rb::make<Stream>(operation, access)};
+    if (host.is_gpu()) {
+      if (inputs > 0) kernel.instructions.push_back(access.loads(host, inputs * access.loads_per_trip));
+      kernel.instructions.push_back(access.stores(host, access.loads_per_trip));
+    }
+    return kernel;
+  };
+  add_kernels(host, {.workgroup_size = workgroup_size(host, operation)}, build, benchmark);
   // Device memory takes some thirty cycles for each wave's access, which hides any addressing.
   benchmark.max_other_share = 0.96;
-  benchmark.prepare = rb::make<Stream>(operation);
 }
 
 }  // namespace memory

@@ -4,6 +4,7 @@
 #include <roofbench/numbers.hpp>
 
 #include "embedded/walk.hip.h"
+#include "grid_stride.hpp"
 #include "kernels/walk_order.h"
 #include "levels.hpp"
 
@@ -13,45 +14,49 @@ namespace {
 constexpr std::uint64_t kSums = 4096, kLdsTiles = 2;
 constexpr std::uint64_t kDistinctTiles = 61;  ///< a prime, so that no stride meets only some of them
 constexpr std::uint32_t kCheckTrips = 3;
+constexpr std::uint64_t kAmdBypassLoads = 4;  ///< in the kernel's one block of assembly
 
-std::string loads_key(Level level, const rb::Host& host) {
-  const std::string for_l2 = "memory.l2_loads_per_trip";
-  return level == Level::l2 && host.count(for_l2) > 0 ? for_l2 : "memory.loads_per_trip";
+/// Many brief workgroups keep L2's queues full. The nearer levels only need every lane busy.
+Access usual_access(Level level, const rb::Host& host) {
+  const std::uint64_t loads = host.count("memory.loads_per_trip"),
+                      per_cu = host.count("memory.workgroups_per_cu");
+  if (level == Level::lds || level == Level::l1) {
+    // These answer so fast that the loop's own instructions would show among fewer loads.
+    return {.loads_per_trip = std::max<std::uint64_t>(loads, host.is_gpu() ? 8 : 64),
+            .workgroups_per_cu = per_cu};
+  }
+  if (level == Level::gl1) return {.loads_per_trip = kAmdBypassLoads, .workgroups_per_cu = per_cu};
+  if (level == Level::l2) {
+    const std::uint64_t own = host.count("memory.l2_loads_per_trip");
+    return {own > 0 ? own : loads, host.count("memory.small_workgroup_size"), 1024};
+  }
+  return {.loads_per_trip = loads, .workgroups_per_cu = level == Level::swept ? 128U : 0U};
 }
 
-std::uint64_t loads_per_trip(Level level, const rb::Host& host) {
-  // The two nearest levels answer so fast that the loop's own instructions would show among fewer loads.
-  const std::uint64_t listed = host.count(loads_key(level, host));
-  const std::uint64_t least = host.is_gpu() ? 8 : 64;
-  return level == Level::lds || level == Level::l1 ? std::max(listed, least) : listed;
+bool bypasses_l1(Level level, const rb::Host& host) {
+  return (level == Level::l2 || level == Level::gl1) && !host.text("memory.bypass_load").empty();
 }
 
 bool scrambles(Level level, const rb::Host& host) {
-  return level == Level::l2 && host.is_gpu() && host.text("memory.bypass_load").empty();
-}
-
-/// Many brief workgroups keep L2's queues full. The nearer levels only need every lane busy.
-rb::Grid grid_for(Level level, const rb::Host& host) {
-  if (level == Level::l2) return host.grid(1024, host.count("memory.small_workgroup_size"));
-  return host.grid(level == Level::swept ? 128 : host.count("memory.workgroups_per_cu"));
+  return host.is_gpu() && (level == Level::gl1 || (level == Level::l2 && !bypasses_l1(level, host)));
 }
 
 class Walk : public rb::Case {
  public:
-  Walk(rb::Host host, const rb::Benchmark& benchmark, Level level)
+  Walk(rb::Host host, const rb::Benchmark& benchmark, Level level, const Access& access)
       : host_(host),
         kernel_(host.compile(benchmark.source, benchmark.entry)),
         pattern_(rb::Data::chosen(host)),
         wave_size_(host.count("device.wave_size")),
-        tile_bytes_(loads_per_trip(level, host) * wave_size_ * host.count("device.vector_bytes")),
+        tile_bytes_(access.loads_per_trip * wave_size_ * host.count("device.vector_bytes")),
         tiles_(working_set(level) / tile_bytes_),
-        grid_(grid_for(level, host)),
+        grid_(host.grid(access.workgroups_per_cu, access.workgroup_size)),
         scramble_(scrambles(level, host)) {
     if (grid_.workgroup_size % wave_size_ != 0) {
       rb::fail("workgroup_size must be a multiple of the wave size, ", wave_size_);
     }
     if (tiles_ == 0) rb::fail("the working set must be at least ", tile_bytes_, " bytes");
-    if (level == Level::mall || level == Level::dram) pass_in_order(level);
+    if (level == Level::mall || level == Level::dram) pass_in_order(level, access);
     if (!host.is_gpu())
       spacing_ = rb::narrow(std::max<std::uint64_t>(tiles_ / waves(), 1));  // for the prefetcher
     data_ = host.allocate<std::uint32_t>(tiles_ * tile_bytes_ / 4);
@@ -94,6 +99,7 @@ class Walk : public rb::Case {
     const Levels levels(host_);
     if (level == Level::lds) return kLdsTiles * tile_bytes_;
     if (level == Level::l1) return levels.l1_set;
+    if (level == Level::gl1) return levels.gl1_set;
     if (level == Level::l2) return levels.l2_set;
     if (level == Level::mall) return levels.mall_set;
     if (level == Level::dram) return dram_array_bytes(host_, 1);
@@ -104,13 +110,11 @@ class Walk : public rb::Case {
   }
 
   /// A launch goes through the set in order, once or many times, so a line has left every nearer cache
-  /// before it is read again. Unless the user chose the workgroups, each wave reads one tile and ends.
-  void pass_in_order(Level level) {
+  /// before it is read again. Unless the workgroups are given, each wave reads one tile and ends.
+  void pass_in_order(Level level, const Access& access) {
     const std::uint64_t volume =
-        level == Level::dram ? tiles_ : host_.count("memory.stream_bytes") / tile_bytes_;
-    if (host_.is_gpu() && !host_.has("setting.workgroups") && !host_.has("setting.workgroups_per_cu")) {
-      grid_.workgroups = host_.setting("workgroups", volume * wave_size_ / grid_.workgroup_size);
-    }
+        level == Level::dram ? tiles_ : host_.count("device.stream_bytes") / tile_bytes_;
+    grid_ = access.grid(host_, volume * wave_size_);
     spacing_ = fixed_trips_ = rb::narrow(std::max<std::uint64_t>(volume / waves(), 1));
     if (waves() * fixed_trips_ < tiles_ && level == Level::dram) tiles_ = waves() * fixed_trips_;
   }
@@ -150,35 +154,49 @@ class Walk : public rb::Case {
   rb::Buffer<std::uint32_t> data_, sums_;
 };
 
+std::string bypass_macros(Level level, const rb::Host& host) {
+  const auto text = [](const char* macro, const std::string& value) {
+    return rb::define(macro, '"', value, '"');
+  };
+  const bool to_gl1 = level == Level::gl1;
+  return text("BYPASS_LOAD", host.text("memory.bypass_load")) +
+         text("BYPASS_FLAGS", host.text(to_gl1 ? "memory.gl1_flags" : "memory.bypass_flags")) +
+         text("BYPASS_WAIT",
+              host.text("memory.bypass_wait") + (to_gl1 ? "\\n" + host.text("memory.gl1_invalidate") : ""));
+}
+
+std::optional<rb::Variant> walk_kernel(Level level, const rb::Host& host, const Access& access) {
+  // In a cache's roof, either could change which level answers.
+  if (level != Level::dram && (access.nontemporal || access.grid_stride)) return {};
+  if (access.grid_stride) return grid_stride_read(host, access);
+  if (bypasses_l1(level, host) && host.backend() == "hip" && access.loads_per_trip != kAmdBypassLoads)
+    return {};
+  rb::Variant kernel{.source = access.macros(host) + rb::define("SUMS", kSums) +
+                               rb::define("SCRAMBLE", scrambles(level, host)),
+                     .entry = "walk",
+                     .prepare = rb::make<Walk>(level, access)};
+  if (level == Level::lds) kernel.source += rb::define("LDS_TILES", kLdsTiles);
+  if (bypasses_l1(level, host)) kernel.source += bypass_macros(level, host);
+  kernel.source += walk_hip;
+  if (host.is_gpu()) kernel.instructions = {access.loads(host, access.loads_per_trip)};
+  if (host.is_gpu() && level == Level::lds)
+    kernel.instructions.front().pattern = host.text("memory.lds_load");
+  return kernel;
+}
+
 }  // namespace
 
 void read_from(Level level, const rb::Host& host, rb::Benchmark& benchmark) {
-  const std::uint64_t loads = loads_per_trip(level, host);
-  if (loads == 0 || loads > 64) rb::bad_table(loads_key(level, host), " must be from 1 to 64");
-  benchmark.source =
-      rb::define("LOADS", loads) + rb::define("SUMS", kSums) + rb::define("SCRAMBLE", scrambles(level, host));
-  if (level == Level::lds) benchmark.source += rb::define("LDS_TILES", kLdsTiles);
-  if (level == Level::l2 && !host.text("memory.bypass_load").empty()) {
-    if (host.text("device.backend") == "hip" && loads != 4) {
-      rb::bad_table(loads_key(level, host),
-                    " must be 4 where an AMD GPU has a bypass_load; set that to \"\" for another");
-    }
-    benchmark.source += rb::define("BYPASS_LOAD", '"', host.text("memory.bypass_load"), '"') +
-                        rb::define("BYPASS_FLAGS", '"', host.text("memory.bypass_flags"), '"') +
-                        rb::define("BYPASS_WAIT", '"', host.text("memory.bypass_wait"), '"');
+  const Access usual = usual_access(level, host);
+  const auto build = [&](const Access& access) { return walk_kernel(level, host, access); };
+  if (!build(usual)) {
+    rb::bad_table(
+        host.count("memory.l2_loads_per_trip") > 0 ? "memory.l2_loads_per_trip" : "memory.loads_per_trip",
+        " must be 4 where an AMD GPU has a bypass_load; set that to \"\" for another");
   }
-  benchmark.source += walk_hip;
-  benchmark.entry = "walk";
-  if (host.is_gpu()) {
-    const double width = host.number("device.vector_bytes");
-    benchmark.instructions = {{.pattern = host.text(level == Level::lds ? "memory.lds_load" : "memory.load"),
-                               .credited = static_cast<double>(loads) * width,
-                               .each = width,
-                               .is_access = true}};
-  }
+  add_kernels(host, usual, build, benchmark);
   // Summing a load takes two to four adds, and a wave's load occupies the memory path far longer than those.
   benchmark.max_other_share = 0.9;
-  benchmark.prepare = rb::make<Walk>(level);
 }
 
 }  // namespace memory

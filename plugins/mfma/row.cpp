@@ -2,6 +2,8 @@
 
 #include <cstdio>
 
+#include "forms/form.hpp"
+
 namespace mfma {
 namespace {
 
@@ -17,48 +19,82 @@ std::string shape_in(const std::string& name) {
   return "";
 }
 
+/// Files for version 1 had no keys for these, and said them by the names of the row and of its builtin.
+/// Nothing else reads a meaning into either.
+struct Version1Defaults {
+  Version1Defaults(const rb::Host& host, const std::string& name)
+      : is_sparse(name.starts_with("sparse_")),
+        label(is_sparse ? name.substr(name.find('_') + 1) : name),
+        form(host.text("mfma." + name + ".builtin").starts_with("wgmma") ? "wgmma" : host.text("mfma.form")) {
+  }
+
+  bool is_sparse;
+  std::string label, form;
+};
+
 }  // namespace
 
-Row::Row(const rb::Host& host, const std::string& key)
-    : builtin(host.text(key + ".builtin")),
-      arguments(host.text(key + ".arguments", "a, b, c, 0, 0, 0")),
-      instruction(host.text(key + ".instruction")),
+Meaning::Meaning(const rb::Host& host, const std::string& name) {
+  const std::string key = "mfma." + name;
+  const Version1Defaults defaults(host, name);
+  const auto input = rb::Format::named(host.text(key + ".input", defaults.label));
+  is_sparse = host.flag(key + ".sparse", defaults.is_sparse);
+  on_request = host.flag(key + ".on_request", is_sparse);
+  is_integer = input && input->is_integer();
+  label = host.text(key + ".label", defaults.label);
+}
+
+Row::Row(const rb::Host& host, const std::string& name)
+    : key("mfma." + name),
+      arguments(host.text(key + ".arguments")),
       accumulator(host.text(key + ".accumulator")),
-      m(host.count(key + ".shape.0")),
-      n(host.count(key + ".shape.1")),
-      k(host.count(key + ".shape.2")),
+      input_name(host.text(key + ".input")),
       copies(host.count(key + ".copies", 1)),
       wave_size(host.count("device.wave_size")),
-      is_sparse(key.starts_with("mfma.sparse_")),
-      is_ptx(host.text("device.backend") == "cuda"),
-      is_warpgroup(builtin.starts_with("wgmma")) {
-  for (const char* needed : {"builtin", "shape", "input", "accumulator", "instruction"}) {
-    if (host.list(rb::cat(key, '.', needed)).empty())
-      rb::bad_table(key, " lacks the key '", needed, "'; add it");
-  }
-  const auto format = rb::Format::named(host.text(key + ".input"));
+      is_sparse(Meaning(host, name).is_sparse),
+      form(&form_named(host.text(key + ".form", Version1Defaults(host, name).form), host.backend(), key)) {
+  const auto format = rb::Format::named(input_name);
   if (!format) rb::bad_table(key, ".input must be a format such as f16, bf16, xf32, e4m3, e5m2fnuz or i8");
   input = *format;
   if (accumulator != "f32" && accumulator != "f64" && accumulator != "i32" &&
-      (accumulator != "f16" || !is_ptx)) {
-    rb::bad_table(key, ".accumulator must be f32, f64", is_ptx ? ", f16" : "", " or i32");
+      (accumulator != "f16" || !form->has_f16_accumulator)) {
+    rb::bad_table(key, ".accumulator must be f32, f64", form->has_f16_accumulator ? ", f16" : "", " or i32");
   }
-  if (!host.is_gpu()) rb::bad_table(key, ": matrix rows are for GPUs");
-  if (copies == 0 || wave_size == 0 || wave_size % copies != 0)
-    rb::bad_table(key, ".copies must divide the wave size");
-  if (host.list(key + ".shape").size() != 3 || std::max({m, n, k}) > 1024 || m * n % team() != 0 ||
-      m * stored_k() * copies % team() != 0 || n * k * copies % team() != 0 || m * n * stored_k() == 0 ||
-      bytes(a_per_lane()) > kFragmentBytes || (!is_warpgroup && bytes(b_per_lane()) > kFragmentBytes)) {
-    rb::bad_table(key, ".shape must be [M, N, K], with matrices that divide among ", team(),
-                  " lanes and give each at most ", kFragmentBytes, " bytes of an operand");
-  }
+  if (wave_size == 0 || wave_size % copies != 0) rb::bad_table(key, ".copies must divide the wave size");
+  read_shape(host);
 }
 
+void Row::read_shape(const rb::Host& host) {
+  builtin = host.text(key + ".builtin");
+  instruction = host.text(key + ".instruction");
+  m = host.count(key + ".shape.0");
+  n = host.count(key + ".shape.1");
+  k = host.count(key + ".shape.2");
+  if (host.list(key + ".shape").size() != 3 || std::max({m, n, k}) > 1024 || m * n % team() != 0 ||
+      m * stored_k() * copies % team() != 0 || n * k * copies % team() != 0 || m * n * stored_k() == 0) {
+    rb::bad_table(key, ".shape must be [M, N, K], with matrices that divide among ", team(), " lanes");
+  }
+  form->a(*this);  // these stop where an operand does not fit the form
+  form->b(*this);
+}
+
+Row Row::with_shape(const rb::Host& host, const std::string& shape_row) const {
+  Row other = *this;
+  other.key = shape_row;
+  other.read_shape(host);
+  if (const std::string conflict = other.shape_conflict(); !conflict.empty())
+    rb::bad_table(shape_row, ".shape is wrong: ", conflict);
+  other.instruction +=
+      instruction.substr(std::min(instruction.find(' '), instruction.size()));  // the operands
+  return other;
+}
+
+std::uint64_t Row::team() const { return form->waves * wave_size; }
+
 std::string Row::shape_conflict() const {
-  const std::string shape = rb::cat(m, 'x', n, 'x', k);
   for (const std::string& name : {builtin, instruction}) {
-    if (const std::string named = shape_in(name); !named.empty() && named != shape) {
-      return rb::cat("the table credits the work of ", shape, " but names ", name, ", which does ", named);
+    if (const std::string named = shape_in(name); !named.empty() && named != shape()) {
+      return rb::cat("the table credits the work of ", shape(), " but names ", name, ", which does ", named);
     }
   }
   return "";

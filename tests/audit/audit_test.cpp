@@ -1,3 +1,4 @@
+#include "audit/tools.hpp"
 #include "support/workspace.hpp"
 #include "util/process.hpp"
 
@@ -35,6 +36,7 @@ class Audit : public Workspace {
 struct Expected {
   std::string arch;
   std::map<std::string, std::string> instructions;
+  bool is_sibling = false;  ///< its kernels are another's, so a few of them stand for all
 };
 
 void PrintTo(const Expected& expected, std::ostream* out) { *out << expected.arch; }
@@ -44,10 +46,16 @@ class EveryArchitecture : public Audit, public ::testing::WithParamInterface<Exp
 TEST_P(EveryArchitecture, PassesWithItsFastestInstructions) {
   const std::string& arch = GetParam().arch;
   if (lacks_tools(arch)) GTEST_SKIP() << "needs NVRTC and nvdisasm";
-  const nlohmann::json entries = audit(arch, {"--keep", "kept"});
+  const Strings common = GetParam().is_sibling
+                             ? Strings{"memory.lds"}
+                             : Strings{"memory.hbm",     "memory.l2",    "memory.l1",    "memory.lds",
+                                       "memory.latency", "compute.fp64", "compute.int8", "compute.int64"};
+  Strings only = common;
+  for (const auto& [name, instruction] : GetParam().instructions) only.push_back(name);
+  const nlohmann::json entries =
+      audit(arch, {"--keep", "kept", "--only", GetParam().is_sibling ? joined(only, ",") : "*"});
   EXPECT_EQ(outcome.status, 0) << outcome.err;
-  for (const char* name : {"memory.hbm", "memory.l2", "memory.l1", "memory.lds", "memory.latency",
-                           "compute.fp64", "compute.int8", "compute.int64"}) {
+  for (const std::string& name : common) {
     EXPECT_EQ(entries[name]["status"], "ok") << name;
     EXPECT_THAT(read(formatted("kept/{}.co", name)), ::testing::StartsWith("\177ELF"));
   }
@@ -55,8 +63,9 @@ TEST_P(EveryArchitecture, PassesWithItsFastestInstructions) {
     EXPECT_EQ(entries[name]["status"], "ok") << name;
     EXPECT_THAT(entries[name]["instruction"].dump(), HasSubstr(instruction)) << name;
   }
-  if (!environment("ROOFBENCH_HIPRTC").empty() && arch.starts_with("gfx") && arch != "gfx950") {
-    EXPECT_THAT(entries["compute.fp32"]["compiler"].dump(), HasSubstr("hipRTC"));
+  if (!environment("ROOFBENCH_HIPRTC").empty() && arch.starts_with("gfx") && arch != "gfx950" &&
+      arch != "gfx1153") {
+    EXPECT_THAT(entries["memory.lds"]["compiler"].dump(), HasSubstr("hipRTC"));
   }
 }
 
@@ -78,7 +87,14 @@ std::vector<Expected> architectures() {
         {"mfma.f4", "32x32x64"},
         {"compute.bf16", "v_dot2"},
         {"memory.mall", "dwordx4"}}},
-      {"gfx1030", {{"compute.fp16", "v_pk_fma_f16"}, {"compute.int8", "v_dot4"}, {"memory.mall", "dwordx4"}}},
+      {"gfx906", {{"compute.fp16", "v_pk_fma_f16"}, {"compute.int8", "v_dot4"}}},
+      {"gfx1030",
+       {{"compute.fp16", "v_pk_fma_f16"},
+        {"compute.int8", "v_dot4"},
+        {"memory.mall", "dwordx4"},
+        {"memory.gl1", "dwordx4"}}},
+      {"gfx1031", {{"compute.int8", "v_dot4"}}, true},
+      {"gfx1032", {{"compute.int8", "v_dot4"}}, true},
       {"sm_80",
        {{"mfma.f16", "HMMA.16816"},
         {"mfma.f64", "DMMA"},
@@ -101,19 +117,23 @@ std::vector<Expected> architectures() {
                     {"mfma.f8", "32x32x16_fp8_fp8"},
                     {"mfma.sparse_f16", "v_smfmac"},
                     {"compute.fp16", "v_pk_fma_f16"},
-                    {"memory.lds", "ds_read_b128"}}});
+                    {"memory.lds", "ds_read_b128"}},
+                   arch != std::string("gfx942")});
   }
-  for (const char* arch : {"gfx1100", "gfx1101", "gfx1102", "gfx1150", "gfx1151"}) {
+  for (const char* arch :
+       {"gfx1100", "gfx1101", "gfx1102", "gfx1103", "gfx1150", "gfx1151", "gfx1152", "gfx1153"}) {
     all.push_back({arch,
                    {{"compute.fp32", "v_dual_fmac_f32"},
                     {"compute.fp16", "v_dual_dot2acc_f32_f16"},
-                    {"mfma.i4", "16x16x16_iu4"}}});
+                    {"mfma.i4", "16x16x16_iu4"}},
+                   arch != std::string("gfx1100") && arch != std::string("gfx1151")});
   }
   for (const char* arch : {"gfx1200", "gfx1201"}) {
     all.push_back({arch,
                    {{"compute.bf16", "v_dual_dot2acc_f32_bf16"},
                     {"mfma.i4", "16x16x32_iu4"},
-                    {"mfma.sparse_f8", "v_swmmac"}}});
+                    {"mfma.sparse_f8", "v_swmmac"}},
+                   arch != std::string("gfx1201")});
   }
   return all;
 }
@@ -136,6 +156,19 @@ TEST_P(BothVendors, RejectEachKindOfFaultInAnOutsidePlugin) {
   EXPECT_THAT(reason(entries["faulty.diluted"]), HasSubstr("other instructions"));
   EXPECT_THAT(reason(entries["faulty.spilling"]), HasSubstr("spills"));
   EXPECT_EQ(entries["faulty.undeclared"]["status"], "skipped");
+  EXPECT_THAT(reason(entries["faulty.in_a_variant"]),
+              HasSubstr("in the variant halved, the hot loop holds 32"));
+  EXPECT_EQ(entries["faulty.in_a_variant"]["variants"][1]["status"], "ok");
+  if (GetParam().starts_with("gfx")) {
+    EXPECT_THAT(reason(entries["faulty.packet"]), HasSubstr("reads the dispatch packet"));
+  }
+}
+
+TEST_P(BothVendors, PassAKernelWrittenForThePreludeOfVersion1) {
+  if (lacks_tools(GetParam())) GTEST_SKIP() << "needs NVRTC and nvdisasm";
+  const auto entries = audit(
+      GetParam(), {"--plugin-dir", build_folder() / "tests/sdk/version1_cpp", "--only", "version1_cpp.*"});
+  EXPECT_EQ(entries["version1_cpp.add"]["status"], "ok") << entries;
 }
 
 INSTANTIATE_TEST_SUITE_P(Audit, BothVendors, ::testing::Values("gfx908", "sm_90"));
@@ -153,6 +186,40 @@ TEST_F(Audit, RejectsAHalfRateInstructionHoweverItsShapeIsGiven) {
   EXPECT_THAT(reason(entries["mfma.bf16"]), HasSubstr("the commonest there is v_mfma_f32_32x32x8_bf16"));
   EXPECT_THAT(reason(entries["mfma.f4"]), HasSubstr("holds no v_mfma_scale"))
       << "FP8 runs at half of FP4's rate";
+}
+
+TEST_F(Audit, HoldsTheFormatOperandsToTheRowsInput) {
+  write("formats.toml", R"(
+    [arch.gfx950.mfma]
+    f6 = { arguments = "a, b, c, 0, 0, 0, 127, 0, 127", instruction = "v_mfma_scale.*" }
+    f8 = { arguments = "a, b, c, 0, 4, 0, 127, 0, 127" }
+  )");
+  const auto entries = audit("gfx950", {"--arch-file", "formats.toml", "--only", "mfma.f6,mfma.f8"});
+  EXPECT_THAT(reason(entries["mfma.f6"]), HasSubstr("holds no v_mfma_scale.* cbsz:2 blgp:2"));
+  EXPECT_THAT(reason(entries["mfma.f8"]), HasSubstr("blgp"));
+}
+
+TEST_F(Audit, TheReferencesHbmFormIsAmongTheReadsVariants) {
+  const auto entries = audit("gfx942", {"--only", "memory.hbm_read", "--keep", "kept"});
+  EXPECT_THAT(entries["memory.hbm_read"]["variants"].dump(),
+              ContainsRegex(R"("count":16,[^}]*"name":"reference"[^}]*"status":"ok")"));
+  EXPECT_THAT(read("kept/memory.hbm_read.reference.co"), ::testing::StartsWith("\177ELF"));
+}
+
+TEST_F(Audit, IntensityNeedsNoRowOfTheComputePlugin) {
+  write("less.toml", "[arch.gfx908.compute]\nfp32 = 'not wanted'");
+  EXPECT_EQ(
+      audit("gfx908", {"--arch-file", "less.toml", "--only", "intensity.fp32"})["intensity.fp32"]["status"],
+      "ok");
+}
+
+TEST_F(Audit, TheSystemsOwnHipRtcReadsNoDispatchPacketAndGfx1030sWideCounter) {
+  env["ROOFBENCH_HIPRTC"] = "";
+  const auto entries = audit("gfx1030", {"--only", "compute.fp32", "--keep", "kept"});
+  EXPECT_EQ(entries["compute.fp32"]["status"], "ok") << entries;
+  const std::string code =
+      output_of({find_llvm_programs("llvm-objdump").at(0), "-d", path("kept/compute.fp32.co")});
+  EXPECT_THAT(code, ::testing::AllOf(HasSubstr("s_memtime"), Not(HasSubstr("SHADER_CYCLES"))));
 }
 
 TEST_F(Audit, RejectsARowThatCreditsMoreLanesThanItsTypeHolds) {
@@ -182,7 +249,9 @@ TEST_F(Audit, L2sOwnLoopLengthLeavesTheOtherReadsAlone) {
 }
 
 TEST_F(Audit, CountsBothHalvesOfTheCompilersDualIssueOnAnUnlistedRadeon) {
-  const auto entries = audit("gfx1103", {"--only", "compute.fp32,intensity.fp32,memory.l2"});
+  write("unlisted.toml", "arch.gfx1103.inherits = 'radeon'");
+  const auto entries =
+      audit("gfx1103", {"--arch-file", "unlisted.toml", "--only", "compute.fp32,intensity.fp32"});
   EXPECT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_EQ(entries["compute.fp32"]["count"], 512);
 }

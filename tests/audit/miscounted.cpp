@@ -23,7 +23,7 @@ std::string multiply_adds(int pairs) {
 
 std::vector<rb::Benchmark> benchmarks(rb::Host host) {
   const rb::Instruction fma{"FFMA|v_fmac?_f32.*", 128, 2},
-      wide_load{host.text("memory.load", "none"), 16, 16, true};
+      wide_load{host.text("device.load_instruction", "none"), 16, 16, true};
   std::vector all{kernel("none", fma, multiply_adds(32)),
                   kernel("miscounted", fma, multiply_adds(16)),
                   kernel("narrow", wide_load, "x += data[rb_thread() + trip * 1024];"),
@@ -35,6 +35,13 @@ std::vector<rb::Benchmark> benchmarks(rb::Host host) {
                              " volatile float stack[64]; stack[trip % 64] = x; y += stack[(int)by % 64];"),
                   kernel("undeclared", fma, multiply_adds(32))};
   all.back().instructions.clear();
+  all.push_back(kernel("in_a_variant", fma, multiply_adds(32)));
+  all.back().variants = {{.name = "same_kernel"},
+                         {.name = "halved", .source = all[1].source, .instructions = {fma}}};
+  if (host.backend() == "hip")
+    all.push_back(kernel(
+        "packet", fma,
+        multiply_adds(32) + " x = trip ? x : *(const RB_CONSTANT float*)__builtin_amdgcn_dispatch_ptr();"));
   return all;
 }
 

@@ -65,6 +65,13 @@ TEST_F(Gpu, AGridThatItCannotLaunchFailsThatCaseAlone) {
   EXPECT_EQ(results()[2]["status"], "ok");
 }
 
+TEST_F(Gpu, AKernelCanHaveAllTheSharedMemory) {
+  const Outcome outcome =
+      roofbench({"run", "--plugin-dir", build_folder() / "tests/sdk/extras", "--only", "extras.shared"});
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_GT(results().at(0)["params"]["bytes"], 48 * kKiB);
+}
+
 TEST_F(Gpu, CompareCatchesARunWithTooFewWorkgroups) {
   ASSERT_EQ(roofbench({"run", "--only", "compute.fp32", "-o", "full"}).status, 0);
   ASSERT_EQ(roofbench({"run", "--only", "compute.fp32", "-o", "few", "--workgroups", "4"}).status, 0);

@@ -10,6 +10,7 @@ const Path kFolder = "hip-double";
 constexpr std::string_view kSmallTables = R"(
 [arch.gfx90a.device]
 warmup_seconds = 0.0
+tuning_seconds = 0
 [arch.gfx90a.memory]
 l2_bytes = 262144
 stream_bytes = 2097152

@@ -15,6 +15,7 @@ class CpuRoofs : public Workspace {
       experiments = 2
       warmup_seconds = 0
       sample_seconds = 0.001
+      tuning_seconds = 0
       [benchmark."memory.sweep"]
       working_set = [8192, 1048576]
       [benchmark."memory.latency"]
@@ -82,6 +83,20 @@ TEST_F(CpuRoofs, VerifiesWithEveryDataPatternAndAnUnevenGrid) {
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   ASSERT_EQ(results().size(), 16U);
   EXPECT_EQ(results()[0]["params"]["workgroups"], 7);
+}
+
+TEST_F(CpuRoofs, TriesItsVariantsAndVerifiesTheOneThatItChose) {
+  write("poor.toml", "[arch.cpu]\nmemory.loads_per_trip = 1\ndevice.sample_seconds = 0.001");
+  const Outcome outcome = roofbench(
+      {"run", "-d", "cpu:0", "--only", "memory.l2", "--arch-file", "poor.toml", "--experiments", "1"});
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  const nlohmann::json result = results()[0];
+  for (const char* variant : {"default", "loads16", "loads32"}) {
+    EXPECT_LE(
+        result["details"].at(formatted("tuning.{}", variant)),
+        1.005 *
+            result["details"].at("tuning." + result["params"]["variant"].get<std::string>()).get<double>());
+  }
 }
 
 TEST_F(CpuRoofs, LatencyIsInNanosecondsAndLowerIsBetter) {

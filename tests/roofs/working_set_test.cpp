@@ -49,6 +49,7 @@ TEST_P(WorkingSets, HaveTheSizesThatFollowFromTheCaches) {
   EXPECT_EQ(levels.l2_set, GetParam().l2_set_mib * kMiB);
   EXPECT_EQ(levels.mall_set, GetParam().mall_set_mib * kMiB);
   EXPECT_EQ(levels.least_dram_set, GetParam().least_dram_mib * kMiB);
+  EXPECT_TRUE(levels.gl1 == 0 || (levels.gl1_set >= 4 * levels.l1 && 2 * levels.gl1_set <= levels.gl1));
   EXPECT_LE(2 * levels.l2_set, levels.l2) << "every die reads the whole set into its own L2";
   EXPECT_LE(levels.mall_set, GetParam().reachable_mall_mib * kMiB / 2);
   EXPECT_GE(memory::sweep_sizes(levels).back(), levels.least_dram_set);
@@ -109,6 +110,7 @@ INSTANTIATE_TEST_SUITE_P(
                       Product{"MI300X_CPX", "gfx942", 38, 4, "CPX/NPS4", 16, 2, 16, 1024, 64},
                       Product{"MI355X", "gfx950", 256, 4, "", 16, 2, 128, 1024, 256},
                       Product{"W6800", "gfx1030", 30, 4, "", 8, 2, 16, 512, 128},
+                      Product{"RX6700XT", "gfx1031", 20, 3, "", 8, 1, 12, 320, 96},
                       Product{"RX7900XTX", "gfx1100", 48, 6, "", 16, 2, 24, 256, 96},
                       Product{"RX9070XT", "gfx1201", 32, 8, "", 16, 4, 24, 192, 64},
                       Product{"H100", "sm_90", 132, 50, "", 128, 16, 0, 200}),

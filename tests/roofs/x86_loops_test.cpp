@@ -47,15 +47,15 @@ class X86Loops : public ::testing::TestWithParam<Processor> {
 #endif
   }
 
-  std::vector<Strings> compiled_loops(const Target& target, const Benchmark& benchmark) const {
-    const CompileJob job = target.compile_job(benchmark.source);
+  std::vector<Strings> compiled_loops(const Target& target, const Variant& kernel) const {
+    const CompileJob job = target.compile_job(kernel.source);
     write_atomically(folder_ / "kernel.cpp", job.source);
     Strings command{"c++", "-S", "-fPIC", folder_ / "kernel.cpp", "-o", "-"};
     command.insert(command.end(), job.options.begin(), job.options.end());
     std::ranges::replace(command, std::string("-march=native"), "-march=" + GetParam().march);
     const Finished finished = run_program(command);
     EXPECT_TRUE(finished.succeeded()) << finished.output;
-    return loops_of(finished.output, benchmark.entry);
+    return loops_of(finished.output, kernel.entry);
   }
 
  private:
@@ -77,7 +77,9 @@ TEST_P(X86Loops, KeepToRegistersCallNothingAndDoEveryMultiplication) {
     SCOPED_TRACE(name);
     const auto benchmark = std::ranges::find(benchmarks, name, &Benchmark::name);
     ASSERT_NE(benchmark, benchmarks.end());
-    const std::vector<Strings> loops = compiled_loops(target, *benchmark);
+    std::vector<Strings> loops = compiled_loops(target, benchmark->default_variant());
+    for (const Variant& variant : benchmark->variants)
+      std::ranges::copy(compiled_loops(target, variant), std::back_inserter(loops));
     EXPECT_FALSE(loops.empty());
     for (const Strings& loop : loops) {
       EXPECT_EQ(count_of(loop, R"(^\s*call)"), 0);

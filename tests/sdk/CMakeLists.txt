@@ -6,6 +6,16 @@ add_library(version1 MODULE frozen/version1.c)
 target_include_directories(version1 PRIVATE frozen)
 set_target_properties(version1 PROPERTIES PREFIX "")
 
+# The C++ one twice: as it was built then, and from the same source with today's headers.
+foreach(name version1_cpp version1_cpp_rebuilt)
+  roofbench_add_plugin(${name} SOURCES frozen/version1_cpp.cpp EMBED frozen/version1_cpp.hip frozen/version1_cpp.toml)
+  set_target_properties(${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${name} EXPORT_COMPILE_COMMANDS OFF)
+endforeach()
+target_include_directories(version1_cpp BEFORE PRIVATE frozen)
+
+roofbench_add_plugin(extras SOURCES extras_plugin.cpp)
+set_target_properties(extras PROPERTIES LIBRARY_OUTPUT_DIRECTORY extras)
+
 roofbench_add_plugin(odd SOURCES odd_plugin.cpp)
 add_library(dependency SHARED dependency.c)
 roofbench_add_plugin(unresolved SOURCES needy.c)
@@ -15,4 +25,4 @@ set_target_properties(needy PROPERTIES SKIP_BUILD_RPATH ON)
 
 target_compile_definitions(sdk_tests PRIVATE CMAKE="${CMAKE_COMMAND}" CPACK="${CMAKE_CPACK_COMMAND}")
 target_link_libraries(sdk_tests PRIVATE hip_workspace)
-add_dependencies(sdk_tests probe_tree version1_layout version1 odd unresolved needy)
+add_dependencies(sdk_tests probe_tree version1_layout version1 version1_cpp version1_cpp_rebuilt extras odd unresolved needy)

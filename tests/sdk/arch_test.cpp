@@ -31,22 +31,23 @@ class ArchFiles : public Workspace {
 };
 
 TEST_F(ArchFiles, AnUnknownArchitectureKeepsTheGenericRoofsAndSaysHowToAddTheRest) {
-  const Outcome outcome = roofbench({"list", "--arch", "gfx1153"});
+  const Outcome outcome = roofbench({"list", "--arch", "gfx1154"});
   EXPECT_EQ(outcome.status, 0);
   EXPECT_THAT(outcome.out, AllOf(ContainsRegex("memory.hbm +default"), ContainsRegex("compute.fp32 +default"),
                                  ContainsRegex("mfma.f16 +skipped")));
-  EXPECT_THAT(outcome.err, AllOf(HasSubstr("[arch.gfx1153]"), HasSubstr("--arch-file")));
+  EXPECT_THAT(outcome.err, AllOf(HasSubstr("[arch.gfx1154]"), HasSubstr("--arch-file")));
 }
 
 TEST_F(ArchFiles, TheDocumentedExampleAddsAnArchitectureAndADatatype) {
-  const Outcome listed = with(documented_example(), {"list", "--arch", "gfx1153"});
+  const Outcome listed = with(documented_example(), {"list", "--arch", "gfx1034"});
   EXPECT_EQ(listed.status, 0);
   EXPECT_EQ(listed.err, "");
-  EXPECT_THAT(listed.out, AllOf(ContainsRegex("mfma.f16 +default"), ContainsRegex("mfma.u8 +default +GOP/s"),
-                                ContainsRegex("compute.fp32 +default +GFLOP/s +256/clk")));
+  EXPECT_THAT(listed.out, AllOf(ContainsRegex("memory.gl1 +default"),
+                                ContainsRegex("compute.fp64 +default +GFLOP/s +4/clk"),
+                                ContainsRegex("compute.int64 +skipped: not wanted")));
 
   const Outcome audited =
-      with(documented_example(), {"audit", "--arch", "gfx1153", "--only", "mfma.f16,mfma.u8", "--json"});
+      with(documented_example(), {"audit", "--arch", "gfx1151", "--only", "mfma.f16,mfma.u8", "--json"});
   ASSERT_EQ(audited.status, 0) << audited.err;
   const nlohmann::json entries = nlohmann::json::parse(audited.out);
   EXPECT_EQ(entries.at(0)["instruction"], "v_wmma_f32_16x16x16_f16");
@@ -84,7 +85,7 @@ TEST_F(NewGpu, RunsByFileAlone) {
 }
 
 TEST_F(NewGpu, AnUnlistedRadeonHasTwoComputeUnitsToAWorkgroupProcessor) {
-  install({.gpus = {{.arch = "gfx1031"}}});
+  install({.gpus = {{.arch = "gfx1034"}}});
   ASSERT_EQ(measure({"--only", "transfer.device"}).status, 0);
   EXPECT_EQ(read_json()["devices"][0]["compute_units"], 4);
 }
@@ -113,8 +114,39 @@ TEST_F(ArchFiles, WrongKeysAndValuesAreRefused) {
   refuses("[arch.gfx942.device]\nbackend = 'rocm'", 2, "one of hip, cuda, cpu");
   refuses("[arch.gfx90a.memory]\nloads_per_trip = 8", 2, "must be 4");
   refuses("[arch.gfx90a.memory]\nl2_loads_per_trip = 8", 2, "l2_loads_per_trip must be 4");
-  refuses("[arch.gfx942.memory]\nl2_loads_per_trip = 65", 2, "l2_loads_per_trip must be from 1 to 64");
+  refuses("[arch.gfx942.memory]\nl2_loads_per_trip = 65", 2, "'l2_loads_per_trip' must be from 0 to 64");
   refuses("[arch.gfx942.mfma.f61]\nops_per_clock = 1", 2, "lacks the key 'builtin'");
+  refuses("[arch.gfx942.mfma.f16]\nform = 'wgmma'", 2, "must be one of hip's (builtin)");
+}
+
+TEST_F(ArchFiles, ARowIsWhatItDeclaresWhateverItsName) {
+  const Outcome outcome = with(R"(
+[arch.gfx942]
+compute.fp32.note = "a remark"
+mfma.sparse_f16.on_request = false
+[arch.gfx942.mfma.half_empty]
+sparse = true
+builtin = "__builtin_amdgcn_smfmac_i32_16x16x64_i8"
+arguments = "a, b, c, index, 0, 0"
+shape = [16, 16, 64]
+input = "i8"
+accumulator = "i32"
+instruction = "v_smfmac_i32_16x16x64_i8"
+)",
+                               {"list", "--arch", "gfx942"});
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_THAT(outcome.out,
+              AllOf(ContainsRegex("compute.fp32 [^\n]*a remark"), ContainsRegex("mfma.sparse_f16 +default"),
+                    ContainsRegex("mfma.half_empty +on request +GOP/s")));
+}
+
+TEST_F(ArchFiles, ArchPrintsWhereEachValueCameFromAndWarnsOfAStaleLimit) {
+  const Outcome outcome = with("[arch.gfx942.mfma.f16]\nbuiltin = 'another'", {"arch", "MI300X"});
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.out, AllOf(ContainsRegex("builtin = \"another\" +# gfx942, in arch.toml:2\n"),
+                                 ContainsRegex("ops_per_clock = 2048 +# cdna3\n"),
+                                 ContainsRegex("cycle_bits = 64 +# default\n")));
+  EXPECT_THAT(outcome.err, HasSubstr("keeps ops_per_clock = 2048 from cdna3"));
 }
 
 TEST_F(ArchFiles, ListFailsOnAShapeThatTheInstructionDoesNotHave) {

@@ -55,6 +55,8 @@ class CpuFunction : public Function {
     });
   }
 
+  void reserve_shared(std::uint64_t) override {}  // a CPU has none, so only zero bytes come here
+
  private:
   Entry* entry_;
   Team& team_;

@@ -29,6 +29,7 @@ constexpr auto kMemoryClockKhz = CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE;
 constexpr auto kMemoryBusBits = CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH;
 constexpr auto kL2Bytes = CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE;
 constexpr auto kMaxWorkgroups = CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X;
+constexpr auto kSharedBytes = CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN;
 constexpr std::uint64_t kMaxItems = UINT64_MAX;
 
 inline std::string describe(Status status) {
@@ -109,6 +110,9 @@ inline Status module_global(void** pointer, std::size_t* bytes, Module module, c
 }
 inline Status max_workgroup_size(int* size, Kernel kernel) {
   return cuFuncGetAttribute(size, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, kernel);
+}
+inline Status allow_shared(Kernel kernel, int bytes) {
+  return cuFuncSetAttribute(kernel, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, bytes);
 }
 
 using Uuid = CUuuid;

@@ -27,11 +27,18 @@ Owned<Handle> acquire(std::string_view action, Status (*release)(Handle), auto c
   return {handle, {release}};
 }
 
+/// A code object. One from an older compiler has the prelude's rb_set_grid, which tells its kernels the grid.
+struct LoadedModule {
+  Owned<Module> handle;
+  Kernel set_grid{};
+  Grid grid{};  ///< as last set
+};
+
 class GpuFunction : public Function {
  public:
-  GpuFunction(Module module, const std::string& entry, Stream stream, std::uint64_t max_workgroups)
-      : stream_(stream), max_workgroups_(max_workgroups) {
-    check(module_kernel(&kernel_, module, entry.c_str()), "finding the kernel " + entry);
+  GpuFunction(LoadedModule& module, const std::string& entry, Stream stream, std::uint64_t max_workgroups)
+      : module_(module), stream_(stream), max_workgroups_(max_workgroups) {
+    check(module_kernel(&kernel_, module.handle.get(), entry.c_str()), "finding the kernel " + entry);
     check(max_workgroup_size(&max_size_, kernel_), "reading the kernel's limits");
   }
 
@@ -45,12 +52,26 @@ class GpuFunction : public Function {
       throw Error("{} workgroups are more than the {} that one launch can have; lower workgroups",
                   grid.workgroups, limit);
     }
-    check(gpu::launch(kernel_, static_cast<unsigned>(grid.workgroups), 1, 1,
-                      static_cast<unsigned>(grid.workgroup_size), 1, 1, 0, stream_, arguments, nullptr),
+    auto groups = static_cast<unsigned>(grid.workgroups), size = static_cast<unsigned>(grid.workgroup_size);
+    if (module_.set_grid && module_.grid != grid) {
+      std::array<void*, 2> both{&groups, &size};
+      check(gpu::launch(module_.set_grid, 1, 1, 1, 1, 1, 1, 0, stream_, both.data(), nullptr),
+            "launching the kernel");
+      module_.grid = grid;
+    }
+    check(gpu::launch(kernel_, groups, 1, 1, size, 1, 1, shared_bytes_, stream_, arguments, nullptr),
           "launching the kernel");
   }
 
+  void reserve_shared(std::uint64_t bytes) override {
+    check(allow_shared(kernel_, static_cast<int>(bytes)),
+          formatted("reserving {} bytes of shared memory", bytes));
+    shared_bytes_ = static_cast<unsigned>(bytes);
+  }
+
  private:
+  LoadedModule& module_;
+  unsigned shared_bytes_ = 0;
   Kernel kernel_{};
   Stream stream_;
   int max_size_ = 0;
@@ -78,14 +99,16 @@ class GpuDevice : public Device {
   Function& load(const std::string& code, const std::string& entry) override {
     // The key keeps the image alive: HIP may read it again after loading.
     const auto [loaded, is_new] = modules_.try_emplace(code);
-    Owned<Module>& module = loaded->second;
+    Owned<Module>& module = loaded->second.handle;
     if (!module) {
       module = acquire("loading the code object", module_unload, module_load, loaded->first.data());
       clock_->watch(module.get());
+      Kernel& set_grid = loaded->second.set_grid;
+      if (module_kernel(&set_grid, module.get(), "rb_set_grid") != kSuccess) set_grid = nullptr;
     }
     const auto max_workgroups = static_cast<std::uint64_t>(*number_at(info_.facts, "max_workgroups"));
     return *functions_.emplace_back(
-        std::make_unique<GpuFunction>(module.get(), entry, stream_.get(), max_workgroups));
+        std::make_unique<GpuFunction>(loaded->second, entry, stream_.get(), max_workgroups));
   }
 
   void* allocate(Memory memory, std::uint64_t bytes) override {
@@ -147,7 +170,7 @@ class GpuDevice : public Device {
   DeviceInfo info_;
   Owned<Stream> stream_;
   Owned<Event> start_, stop_;
-  std::map<std::string, Owned<Module>> modules_;
+  std::map<std::string, LoadedModule> modules_;
   std::vector<std::unique_ptr<Function>> functions_;
   std::vector<Owned<void*>> buffers_;
   std::optional<KernelClock> clock_;

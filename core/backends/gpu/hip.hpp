@@ -23,6 +23,7 @@ constexpr auto kMemoryClockKhz = hipDeviceAttributeMemoryClockRate;
 constexpr auto kMemoryBusBits = hipDeviceAttributeMemoryBusWidth;
 constexpr auto kL2Bytes = hipDeviceAttributeL2CacheSize;
 constexpr auto kMaxWorkgroups = hipDeviceAttributeMaxGridDimX;
+constexpr auto kSharedBytes = hipDeviceAttributeMaxSharedMemoryPerBlock;
 constexpr std::uint64_t kMaxItems = UINT32_MAX;  // a dispatch packet counts work-items in 32 bits
 
 inline std::string describe(Status status) {
@@ -91,6 +92,7 @@ inline Status copy(void* to, const void* from, std::size_t bytes, Stream stream)
 inline Status max_workgroup_size(int* size, Kernel kernel) {
   return hip::hipFuncGetAttribute(size, HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, kernel);
 }
+inline Status allow_shared(Kernel, int) { return kSuccess; }  // any launch may use all of the LDS
 
 using Uuid = hipUUID;
 constexpr auto& device_uuid = hip::hipDeviceGetUuid;

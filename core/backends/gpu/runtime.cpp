@@ -55,6 +55,7 @@ DeviceInfo describe_device(int index, int count) {
   ask("memory_bus_bits", kMemoryBusBits);
   ask("l2_bytes", kL2Bytes);
   ask("max_workgroups", kMaxWorkgroups);
+  ask("shared_bytes", kSharedBytes);
 
   for (int step = 1; step < count && !info.facts.contains("peer"); ++step) {
     const int other = (index + step) % count;

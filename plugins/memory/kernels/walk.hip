@@ -1,8 +1,8 @@
 // Read bandwidth at any level. On each trip a wave reads one tile: LOADS independent full-width loads.
 // The working set's size, and the route through it, decide which level serves them.
+#include "access.h"
 #include "walk_order.h"
 
-typedef rb_vector<rb_u32> Words;
 constexpr int kTile = LOADS * RB_WAVE_SIZE;
 
 #if RB_CPU
@@ -30,16 +30,19 @@ RB_DEVICE Words fold_tile(const volatile Words* from) {
   return part;
 #endif
 }
-#else
+#elif RB_HIP || RB_CUDA
 RB_DEVICE void load_tile(const Words* from, Words (&to)[LOADS]) {
-#if defined(BYPASS_LOAD) && RB_CUDA
+#if !defined(BYPASS_LOAD)
+  RB_UNROLL
+  for (int i = 0; i < LOADS; ++i) to[i] = load(from + i * RB_WAVE_SIZE);
+#elif RB_CUDA
   RB_UNROLL
   for (int i = 0; i < LOADS; ++i) {
     asm volatile(BYPASS_LOAD " {%0, %1, %2, %3}, [%4];"
                  : "=r"(to[i][0]), "=r"(to[i][1]), "=r"(to[i][2]), "=r"(to[i][3])
                  : "l"(from + i * RB_WAVE_SIZE));
   }
-#elif defined(BYPASS_LOAD)
+#elif RB_HIP
   // One block with its wait, because the compiler does not track loads inside assembly. The offsets
   // straddle the address to fit gfx10's twelve signed bits.
 #define LOAD(operand, row) BYPASS_LOAD " " operand ", %4, off offset:" row "*%5 " BYPASS_FLAGS "\n"
@@ -47,9 +50,6 @@ RB_DEVICE void load_tile(const Words* from, Words (&to)[LOADS]) {
   asm volatile(LOAD("%0", "-2") LOAD("%1", "-1") LOAD("%2", "0") LOAD("%3", "1") BYPASS_WAIT
                : "=&v"(to[0]), "=&v"(to[1]), "=&v"(to[2]), "=&v"(to[3])
                : "v"(from + 2 * RB_WAVE_SIZE), "n"(RB_WAVE_SIZE * sizeof(Words)));
-#else
-  RB_UNROLL
-  for (int i = 0; i < LOADS; ++i) to[i] = from[i * RB_WAVE_SIZE];
 #endif
 }
 

@@ -4,17 +4,19 @@
 
 static const DoubleWorkItem* double_item;
 static unsigned long long double_ticks;  // of a constructed 100 MHz clock
+alignas(16) unsigned char rb_shared_bytes[65536];
 
 #define __builtin_amdgcn_workitem_id_x() double_item->thread
 #define __builtin_amdgcn_workgroup_id_x() double_item->group
-#define __builtin_amdgcn_workgroup_size_x() double_item->group_size
-#define __builtin_amdgcn_grid_size_x() (double_item->groups * double_item->group_size)
 #define __builtin_amdgcn_readfirstlane(value) (value)
 #define __builtin_amdgcn_fence(order, scope)
 #define __builtin_amdgcn_s_barrier() double_item->barrier()
 #define __builtin_amdgcn_s_memrealtime() (double_ticks += 10)
 #define __builtin_amdgcn_s_sendmsg_rtnl(message) (double_ticks += 10)
 #define __builtin_readcyclecounter() (double_ticks * double_item->running_mhz / 100)
+#define __builtin_amdgcn_s_memtime() __builtin_readcyclecounter()
+#define __builtin_nontemporal_load(from) (*(from))
+#define __builtin_nontemporal_store(value, to) (*(to) = (value))
 #define DOUBLE_IGNORE(...)
 #define ext_vector_type(count) vector_size(4 * (count))
 

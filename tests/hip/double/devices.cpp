@@ -22,6 +22,7 @@ int attribute_of(const Gpu& device, hipDeviceAttribute_t attribute) {
       {hipDeviceAttributeMemoryClockRate, 1600000},
       {hipDeviceAttributeMemoryBusWidth, 4096},
       {hipDeviceAttributeL2CacheSize, 256 << 10},
+      {hipDeviceAttributeMaxSharedMemoryPerBlock, 64 << 10},
       {hipDeviceAttributeMaxGridDimX, INT32_MAX}};
   if (attribute == roofbench::gpu::hip::kWallClockKhz) {
     if (device.reported_wall_khz < 0) refuse(hipErrorInvalidValue);

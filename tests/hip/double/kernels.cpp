@@ -156,7 +156,7 @@ hipError_t hipModuleLaunchKernel(hipFunction_t function, unsigned groups, unsign
                                  unsigned groups_z, unsigned size, unsigned size_y, unsigned size_z,
                                  unsigned shared_bytes, hipStream_t stream, void** given, void** extra) {
   return call(__func__, [&] {
-    require(groups_y == 1 && groups_z == 1 && size_y == 1 && size_z == 1 && shared_bytes == 0 && !extra,
+    require(groups_y == 1 && groups_z == 1 && size_y == 1 && size_z == 1 && shared_bytes <= 65536 && !extra,
             "the launch has the one form that the double knows");
     require(live(function->module).device == live(stream).device, "the kernel is the stream's device's");
     require(size > 0 && size <= std::min(function->kernel->max_group_size, kMaxGroupSize),

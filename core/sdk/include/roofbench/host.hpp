@@ -94,7 +94,17 @@ class Host {
     return names;
   }
 
-  bool is_gpu() const { return text("device.backend") != "cpu"; }
+  /// The names of a family's rows on this architecture, also those with text in their place.
+  std::vector<std::string> rows(const std::string& family) const { return list("rows." + family); }
+
+  bool flag(const std::string& key, bool fallback = false) const { return number(key, fallback) != 0; }
+
+  /// "hip", "cuda" or "cpu". Later releases may add others.
+  std::string backend() const { return text("device.backend"); }
+  bool is_gpu() const { return backend() != "cpu"; }
+
+  /// Whether the user has set the number of workgroups, in either way.
+  bool has_workgroups() const { return has("setting.workgroups") || has("setting.workgroups_per_cu"); }
 
   void record(const std::string& key, double value) const { host_->record_number(host_, key.c_str(), value); }
   void record(const std::string& key, const std::string& value) const {
@@ -119,6 +129,11 @@ class Host {
     rb_function* function = nullptr;
     check(host_->compile(host_, source.c_str(), entry.c_str(), &function));
     return function;
+  }
+
+  /// Shared memory for each workgroup of the function's launches: rb_dynamic_shared<T>() in the kernel.
+  void reserve_shared(rb_function* function, std::uint64_t bytes) const {
+    check(host_->reserve_shared(host_, function, bytes));
   }
 
   template <class T>

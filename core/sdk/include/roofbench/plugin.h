@@ -15,6 +15,9 @@
  * Keys, for `number`, `text` and `member`
  *   device.NAME          a fact about the device, such as device.compute_units; 0 where it is unknown
  *   FAMILY.KEY           the architecture's table, resolved; an array's elements are FAMILY.KEY.0, .1, ...
+ *   rows.FAMILY.N        the names of that family's rows, from version 2
+ *   listed.NAME.runs, listed.NAME.limit_per_cu_clock    what `list` said of any plugin's benchmark, from
+ *                        version 2 and `prepare` on; absent where no plugin lists it
  *   setting.NAME         one case's settings, from `prepare` on; absent where the choice is the plugin's
  *   result.N.value, result.N.SETTING    the measured cases of a sweep, in `conclude`
  */
@@ -96,6 +99,18 @@ typedef struct rb_instruction {
   double each;         /* the part of it that one such instruction does */
 } rb_instruction;
 
+/* Another way to do a benchmark's work, from version 2. The benchmark as declared is the variant "default".
+ * The core briefly times each, measures the fastest, and names it to `prepare` as setting.variant. */
+typedef struct rb_variant {
+  uint32_t size;
+  uint32_t sets_grid; /* nonzero where it has a grid of its own: not tried once the user has chosen one */
+  const char* name;   /* lower-case letters, digits and underscores */
+  const char* source; /* NULL keeps the benchmark's kernel, and its instructions */
+  const char* entry;  /* NULL keeps the benchmark's */
+} rb_variant;
+
+#define RB_MAX_VARIANTS 16 /* of one benchmark, "default" included */
+
 enum { RB_TEXT = 0, RB_INTEGER = 1, RB_NUMBER = 2, RB_BOOLEAN = 3 };
 
 /* A key that users may set, and sweep, in the benchmark's table of their config. */
@@ -171,6 +186,14 @@ struct rb_host {
 
   /* An optional part by its "name/version"; NULL where this core or device has none. */
   const void* (*extension)(const rb_host*, const char* name);
+
+  /* From version 2. */
+
+  /* In `list`, for the benchmark added last. Instructions that follow belong to this variant. */
+  rb_status (*add_variant)(const rb_host*, const rb_variant*);
+  /* From `prepare` on: each workgroup of the function's later launches gets this much shared memory, which
+   * the kernel finds with rb_dynamic_shared. Fails past device.shared_bytes. */
+  rb_status (*reserve_shared)(const rb_host*, rb_function*, uint64_t bytes);
 };
 
 /* For vendor libraries: the hipStream_t or CUstream that is timed. Its device is the current one. */

@@ -17,7 +17,7 @@ class Case {
   virtual void verify() = 0;
 };
 
-// plugin.h explains the fields of these three. An empty text stands for NULL.
+// plugin.h explains the fields of these four. An empty text stands for NULL.
 
 struct Instruction {
   std::string pattern;
@@ -31,6 +31,18 @@ struct Setting {
   std::string defaults, choices;
   double minimum = 0, maximum = 0;
   std::string unit;
+};
+
+struct Benchmark;
+using Prepare = std::function<std::unique_ptr<Case>(Host, const Benchmark&)>;
+
+/// What is left empty is the benchmark's own. `prepare` is given the benchmark with this variant's kernel.
+struct Variant {
+  std::string name;
+  bool sets_grid = false;
+  std::string source, entry;
+  std::vector<Instruction> instructions;
+  Prepare prepare;
 };
 
 struct Benchmark {
@@ -49,10 +61,11 @@ struct Benchmark {
   std::vector<Instruction> instructions;
   double max_other_share = 0;
   std::vector<Setting> settings;
-  std::function<std::unique_ptr<Case>(Host, const Benchmark&)> prepare;
+  Prepare prepare;
   std::function<void(Host)> conclude;
   std::uint64_t quantity = RB_QUANTITY_UNDECLARED;
   std::string base_unit;
+  std::vector<Variant> variants;
 
   void skip(const std::string& why) {
     status = RB_SKIPPED;
@@ -86,6 +99,13 @@ rb_status guarded(const rb_host* host, const Action& action) noexcept {
   }
 }
 
+inline void add(const rb_host* host, const std::vector<Instruction>& instructions) {
+  for (const Instruction& one : instructions) {
+    const rb_instruction plain{sizeof plain, one.is_access, one.pattern.c_str(), one.credited, one.each};
+    Host::check(host->add_instruction(host, &plain));
+  }
+}
+
 inline void add(const rb_host* host, const Benchmark& from) {
   rb_benchmark to{};
   to.size = sizeof to;
@@ -109,15 +129,28 @@ inline void add(const rb_host* host, const Benchmark& from) {
   to.quantity = from.quantity;
   to.base_unit = c_text(from.base_unit);
   Host::check(host->add_benchmark(host, &to));
-  for (const Instruction& one : from.instructions) {
-    const rb_instruction plain{sizeof plain, one.is_access, one.pattern.c_str(), one.credited, one.each};
-    Host::check(host->add_instruction(host, &plain));
-  }
+  add(host, from.instructions);
   for (const Setting& one : from.settings) {
     const rb_setting plain{sizeof plain,        one.type,    one.name.c_str(), c_text(one.defaults),
                            c_text(one.choices), one.minimum, one.maximum,      c_text(one.unit)};
     Host::check(host->add_setting(host, &plain));
   }
+  for (const Variant& one : from.variants) {
+    const rb_variant plain{sizeof plain, one.sets_grid, one.name.c_str(), c_text(one.source),
+                           c_text(one.entry)};
+    Host::check(host->add_variant(host, &plain));
+    add(host, one.instructions);
+  }
+}
+
+inline Benchmark with_variant(Benchmark benchmark, const std::string& name) {
+  for (const Variant& variant : benchmark.variants) {
+    if (variant.name != name) continue;
+    if (!variant.source.empty()) benchmark.source = variant.source;
+    if (!variant.entry.empty()) benchmark.entry = variant.entry;
+    if (variant.prepare) benchmark.prepare = variant.prepare;
+  }
+  return benchmark;
 }
 
 /// The ABI's calls over a function that returns the plugin's benchmarks.
@@ -138,7 +171,7 @@ struct Adapter {
 
   static rb_status prepare(const rb_host* host, const char* name, void** state) {
     return guarded(host, [&] {
-      const Benchmark benchmark = named(Host(host), name);
+      const Benchmark benchmark = with_variant(named(Host(host), name), Host(host).text("setting.variant"));
       *state = benchmark.prepare(Host(host), benchmark).release();
     });
   }

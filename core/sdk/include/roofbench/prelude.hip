@@ -2,7 +2,8 @@
 // no vendor header. docs/plugins.md lists what it offers.
 //
 // Before it, the core defines one of RB_HIP, RB_CUDA and RB_CPU as 1; RB_WAVE_SIZE and RB_VECTOR_BYTES;
-// and, where the device has a clock to read, RB_WALL_CLOCK and RB_CYCLE_BITS.
+// where the device has a clock to read, RB_WALL_CLOCK and RB_CYCLE_BITS; and RB_CYCLE_COUNTER where the
+// table names one.
 
 typedef unsigned char rb_u8;
 typedef unsigned short rb_u16;
@@ -18,16 +19,41 @@ typedef unsigned long long rb_u64;
   extern "C" __attribute__((global, amdgpu_flat_work_group_size(1, size))) void name(__VA_ARGS__)
 #define RB_DEVICE __attribute__((device, always_inline)) inline
 #define RB_SHARED __attribute__((shared))
+#define RB_CONSTANT __attribute__((address_space(4)))
 #define RB_UNROLL _Pragma("unroll")
 #define RB_NO_UNROLL _Pragma("nounroll")
 
 RB_DEVICE rb_u32 rb_thread() { return __builtin_amdgcn_workitem_id_x(); }
 RB_DEVICE rb_u32 rb_group() { return __builtin_amdgcn_workgroup_id_x(); }
+
+// The builtins for the grid may load from the dispatch packet, which lies in host memory: one such load can
+// double a brief kernel's time. From code object 5 on, the grid is among the hidden kernel arguments.
+#if __clang_major__ >= 18
 RB_DEVICE rb_u32 rb_group_size() { return __builtin_amdgcn_workgroup_size_x(); }
-RB_DEVICE rb_u32 rb_groups() { return __builtin_amdgcn_grid_size_x() / rb_group_size(); }
+#ifdef __HIPCC_RTC__
+RB_DEVICE rb_u32 rb_groups() { return gridDim.x; }
+#else
+RB_DEVICE rb_u32 rb_groups() { return *(const RB_CONSTANT rb_u32*)__builtin_amdgcn_implicitarg_ptr(); }
+#endif
+#else
+// Older compilers make code object 4. There the backend runs rb_set_grid whenever the grid changes.
+extern "C" {
+__attribute__((device, used)) rb_u32 rb_grid[2];
+}
+RB_DEVICE rb_u32 rb_groups() { return ((const RB_CONSTANT rb_u32*)rb_grid)[0]; }
+RB_DEVICE rb_u32 rb_group_size() { return ((const RB_CONSTANT rb_u32*)rb_grid)[1]; }
+RB_KERNEL(rb_set_grid, rb_u32 groups, rb_u32 group_size) {
+  rb_grid[0] = groups;
+  rb_grid[1] = group_size;
+}
+#endif
+
 // Tells the compiler that a wave's lanes agree, so that it keeps the value in a scalar register.
 RB_DEVICE rb_u32 rb_uniform(rb_u32 value) { return __builtin_amdgcn_readfirstlane(value); }
-RB_DEVICE rb_u64 rb_cycles() { return __builtin_readcyclecounter(); }
+
+#ifndef RB_CYCLE_COUNTER
+#define RB_CYCLE_COUNTER __builtin_readcyclecounter()
+#endif
 
 RB_DEVICE void rb_barrier() {
   __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup");
@@ -49,8 +75,11 @@ RB_DEVICE rb_u32 rb_group() { return blockIdx.x; }
 RB_DEVICE rb_u32 rb_group_size() { return blockDim.x; }
 RB_DEVICE rb_u32 rb_groups() { return gridDim.x; }
 RB_DEVICE rb_u32 rb_uniform(rb_u32 value) { return value; }
-RB_DEVICE rb_u64 rb_cycles() { return clock64(); }
 RB_DEVICE void rb_barrier() { __syncthreads(); }
+
+#ifndef RB_CYCLE_COUNTER
+#define RB_CYCLE_COUNTER clock64()
+#endif
 
 RB_DEVICE rb_u64 rb_global_timer() {
   rb_u64 nanoseconds;
@@ -58,7 +87,7 @@ RB_DEVICE rb_u64 rb_global_timer() {
   return nanoseconds;
 }
 
-#else
+#elif RB_CPU
 
 #define RB_DEVICE inline __attribute__((always_inline))
 #define RB_UNROLL _Pragma("GCC unroll 1024")
@@ -113,6 +142,19 @@ void rb_run(void (*kernel)(Parameters...), void** arguments, const rb_share& sha
   }                                                                     \
   static void rb_body_##name(__VA_ARGS__)
 
+#else
+#error "the prelude has no branch for this backend"
+#endif
+
+#if RB_HIP || RB_CUDA
+RB_DEVICE rb_u64 rb_cycles() { return RB_CYCLE_COUNTER; }
+
+// The shared memory that the plugin reserved for this kernel, aligned to 16 bytes.
+template <class T>
+RB_DEVICE T* rb_dynamic_shared() {
+  extern __attribute__((shared, aligned(16))) rb_u8 rb_shared_bytes[];
+  return (T*)rb_shared_bytes;
+}
 #endif
 
 RB_DEVICE rb_u64 rb_item() { return (rb_u64)rb_group() * rb_group_size() + rb_thread(); }
@@ -157,7 +199,7 @@ RB_DEVICE void rb_atomic_add(T* total, T value) {
   atomicAdd(total, value);
 }
 
-#else
+#elif RB_HIP || RB_CPU
 
 template <class T>
 struct rb_vector_of {
@@ -183,7 +225,7 @@ struct rb_any {
     Target target;
 #if RB_CUDA
     memcpy(&target, &source, sizeof target);
-#else
+#elif RB_HIP || RB_CPU
     __builtin_memcpy(&target, &source, sizeof target);
 #endif
     return target;

@@ -1,21 +1,7 @@
-// Matrix instructions with all operands in registers: MFMA, WMMA and mma.sync. Each wave keeps CHAINS
-// accumulators going, and changes A and B from one instruction to the next, as a real product does.
-#include "fragment.h"
-
-#if RB_CUDA
-typedef SCALAR Accumulator[ACCUMULATORS];
-#else
-typedef SCALAR Accumulator __attribute__((ext_vector_type(ACCUMULATORS)));
-#endif
-
-RB_DEVICE void multiply(const Fragment& a_fragment, const Fragment& b_fragment, Accumulator& c, int index) {
-#if RB_CUDA
-  const Fragment &a = a_fragment, &b = b_fragment;
-#else
-  const auto a = rb_bits(a_fragment), b = rb_bits(b_fragment);
-#endif
-  MULTIPLY;
-}
+// The loop of the forms whose operands are all in registers. Each wave keeps CHAINS accumulators going, and
+// changes A and B from one instruction to the next, as a real product does. A form defines Accumulator and
+// multiply() first.
+#pragma once
 
 // `index` says where a sparse A's values stand.
 RB_BOUNDED_KERNEL(512, matrix, const Fragment* all_a, const Fragment* all_b, int index, rb_u32 trips,

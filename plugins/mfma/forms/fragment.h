@@ -1,4 +1,4 @@
-// What both matrix kernels share.
+// What the kernels of all forms share.
 #pragma once
 
 // One lane's part of an operand, with room for the largest. What an instruction does not take is zero.

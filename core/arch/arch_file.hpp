@@ -1,0 +1,15 @@
+// Writes a resolved table as an architecture file.
+#pragma once
+
+#include "arch/tables.hpp"
+
+namespace roofbench {
+
+/// A file that loads again and gives the same table, with each value's origin as a comment. With
+/// `with_meanings`, each key is explained where it first appears.
+std::string arch_file_text(const ArchTables& tables, const std::string& arch, bool with_meanings);
+
+/// A value or a list, as TOML on one line.
+std::string toml_text(const TomlNode& node);
+
+}  // namespace roofbench

@@ -1,0 +1,37 @@
+// The architectures' names, and which inherits from which.
+#pragma once
+
+#include <map>
+
+#include "util/text.hpp"
+
+namespace roofbench {
+
+struct Lineage {
+  struct Arch {
+    std::string parent;
+    std::string matches;  ///< a glob of the unlisted names whose parent it is
+    Strings aliases;      ///< globs of other names for it
+    std::string place;
+    bool from_user = false;
+  };
+
+  std::map<std::string, Arch> archs;
+
+  Strings names() const;
+
+  /// The listed name for a name as people write it, such as "SM90a" or "gfx942:xnack-"; else that name in
+  /// lower case.
+  std::string plain_name(const std::string& written) const;
+
+  /// The architecture itself, else the family that it resembles; empty where there is neither.
+  std::string nearest_listed(const std::string& name) const;
+
+  /// From the root down to the architecture itself. Throws InputError for a missing parent or a cycle.
+  Strings ancestry(const std::string& name) const;
+
+ private:
+  std::string parent_of(const std::string& name) const;
+};
+
+}  // namespace roofbench

@@ -1,0 +1,34 @@
+#include "measure/case.hpp"
+
+namespace roofbench {
+
+Result Case::initial_result() const {
+  Result result = benchmark->declared;
+  result.params = settings;
+  for (const Setting& setting : benchmark->settings) {
+    if (!setting.unit.empty()) result.setting_units[setting.name] = setting.unit;
+  }
+  // A key that this case leaves open, to be calibrated for instance, would name it differently on each run.
+  std::ranges::copy_if(swept, std::back_inserter(result.swept),
+                       [&](const std::string& key) { return settings.contains(key); });
+  return result;
+}
+
+double Case::seconds(const std::string& setting, const Target& target) const {
+  return number_at(settings, setting).value_or(number_at(target.values, "device." + setting).value_or(0));
+}
+
+std::vector<Variant> Case::candidates(const Target& target) const {
+  const std::vector<Variant>& others = benchmark->variants;
+  const auto pinned = std::ranges::find(others, text_at(settings, kVariantSetting), &Variant::name);
+  if (pinned != others.end()) return {*pinned};
+  std::vector<Variant> open{benchmark->default_variant()};
+  if (settings.contains(kVariantSetting) || seconds("tuning_seconds", target) == 0) return open;
+  const bool has_grid = settings.contains("workgroups") || settings.contains("workgroups_per_cu") ||
+                        settings.contains("workgroup_size");
+  std::ranges::copy_if(others, std::back_inserter(open),
+                       [&](const Variant& variant) { return !has_grid || !variant.sets_grid; });
+  return open;
+}
+
+}  // namespace roofbench

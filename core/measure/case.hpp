@@ -1,0 +1,26 @@
+#pragma once
+
+#include "arch/target.hpp"
+#include "plugins/benchmark.hpp"
+#include "util/files.hpp"
+
+namespace roofbench {
+
+/// A benchmark with one set of settings.
+struct Case {
+  const Benchmark* benchmark = nullptr;
+  Path plugin_file;
+  Values settings;
+  Strings swept;
+
+  /// Its result before it has run.
+  Result initial_result() const;
+
+  /// The setting, or else the device table's default for it.
+  double seconds(const std::string& setting, const Target& target) const;
+
+  /// The variants to choose from: the pinned one, or else the default and those that the settings leave open.
+  std::vector<Variant> candidates(const Target& target) const;
+};
+
+}  // namespace roofbench

@@ -1,0 +1,69 @@
+// Choosing among variants, on constructed samples.
+#include "measure/tuning.hpp"
+
+#include <gmock/gmock.h>
+
+#include "util/error.hpp"
+
+namespace roofbench::test {
+namespace {
+
+/// Each variant's work in a second, and the clock at which it runs.
+struct Speeds {
+  std::vector<std::pair<double, std::optional<double>>> variants;
+  std::vector<std::size_t> tried;
+
+  Tuning tune_by(const TuningRules& rules) {
+    return tune(variants.size(), rules, [&](std::size_t index) {
+      tried.push_back(index);
+      if (variants[index].first == 0) throw Error("it broke");
+      return Sample{.work = variants[index].first, .timing = {1, variants[index].second}};
+    });
+  }
+};
+
+TEST(Tuning, TheDefaultStaysUnlessAnotherIsClearlyFaster) {
+  EXPECT_EQ((Speeds{{{1000, {}}, {1003, {}}}}.tune_by({.seconds = 100}).chosen), 0U);
+  Speeds speeds{{{1000, {}}, {1005, {}}, {1006, {}}, {0, {}}}};
+  const Tuning tuning = speeds.tune_by({.seconds = 100});
+  EXPECT_EQ(tuning.chosen, 2U);
+  EXPECT_EQ(tuning.trials[3].failure, "it broke");
+  EXPECT_THAT(speeds.tried, ::testing::ElementsAre(0, 1, 2, 3, 0)) << "the default gets a second chance";
+}
+
+TEST(Tuning, AWanderingClockDoesNotDecide) {
+  const TuningRules rules{.seconds = 100, .clock_bound = true};
+  EXPECT_EQ((Speeds{{{1000, 1000}, {1050, 1100}}}.tune_by(rules).chosen), 0U);
+  EXPECT_EQ((Speeds{{{1000, 1000}, {1050, {}}}}.tune_by(rules).chosen), 1U) << "one has no clock";
+}
+
+TEST(Tuning, StopsAtTheLimitUnlessThatIsWrong) {
+  for (const auto& [work, trials] : {std::pair(995e6, 1U), std::pair(980e6, 2U), std::pair(1100e6, 2U)}) {
+    Speeds speeds{{{work, 1}, {1, 1}}};
+    speeds.tune_by({.seconds = 100, .clock_bound = true, .limit_per_clock = 1000});
+    EXPECT_EQ(speeds.tried.size(), trials) << work;
+  }
+}
+
+TEST(Tuning, StopsWhenItsTimeIsUp) {
+  Speeds speeds{{{1, {}}, {2, {}}}};
+  const Tuning tuning = speeds.tune_by({.seconds = 0});
+  EXPECT_TRUE(tuning.ran_out_of_time);
+  EXPECT_THAT(speeds.tried, ::testing::ElementsAre(0));
+}
+
+TEST(Tuning, ATrialIsBriefAndKeepsToTheUsersIterations) {
+  std::vector<std::uint64_t> taken;
+  const auto take = [&](std::uint64_t iterations) {
+    const auto work = static_cast<double>(taken.emplace_back(iterations));
+    return Sample{.work = work, .timing = {work + (taken.size() == 4 ? 0 : 1)}};
+  };
+  EXPECT_EQ(best_brief_sample(256, {}, take).rate(), 1);
+  EXPECT_THAT(taken, ::testing::ElementsAre(1, 16, 241, 241, 241));
+  taken.clear();
+  best_brief_sample(256, 5, take);
+  EXPECT_THAT(taken, ::testing::ElementsAre(1, 5, 5, 5));
+}
+
+}  // namespace
+}  // namespace roofbench::test

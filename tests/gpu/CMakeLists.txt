@@ -1,0 +1,1 @@
+add_dependencies(gpu_tests extras)

@@ -1,0 +1,173 @@
+// Write a roofbench plugin in C++: describe each Benchmark, implement its Case, and name RB_PLUGIN.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <roofbench/host.hpp>
+
+namespace rb {
+
+/// One benchmark with one set of settings. The constructor prepares it. Throw to fail or skip.
+class Case {
+ public:
+  virtual ~Case() = default;
+  /// Enqueues that many repeats of the work, and returns how much work that is.
+  virtual double enqueue(std::uint64_t iterations) = 0;
+  /// Runs the timed kernel, checks its output, and leaves the case ready to be timed.
+  virtual void verify() = 0;
+};
+
+// plugin.h explains the fields of these three. An empty text stands for NULL.
+
+struct Instruction {
+  std::string pattern;
+  double credited = 0, each = 0;
+  bool is_access = false;
+};
+
+struct Setting {
+  std::string name;
+  std::uint32_t type = RB_INTEGER;
+  std::string defaults, choices;
+  double minimum = 0, maximum = 0;
+};
+
+struct Benchmark {
+  std::string name;
+  std::uint32_t method = 1;
+  rb_status status = RB_OK;
+  std::string reason;
+  std::uint32_t flags = 0;
+  std::string unit;
+  double unit_scale = 1e9;
+  std::uint32_t roof = RB_ROOF_NONE;
+  std::string label, csv_column, note;
+  double limit_per_cu_clock = 0, limit_per_second = 0;
+  std::string limit_formula;
+  std::string source, entry;
+  std::vector<Instruction> instructions;
+  double max_other_share = 0;
+  std::vector<Setting> settings;
+  std::function<std::unique_ptr<Case>(Host, const Benchmark&)> prepare;
+  std::function<void(Host)> conclude;
+
+  void skip(const std::string& why) {
+    status = RB_SKIPPED;
+    reason = why;
+  }
+};
+
+/// For Benchmark::prepare: makes a `T(host, benchmark, extra...)`.
+template <class T, class... Extra>
+auto make(Extra... extra) {
+  return [... extra = std::move(extra)](Host host, const Benchmark& benchmark) {
+    return std::make_unique<T>(host, benchmark, extra...);
+  };
+}
+
+namespace detail {
+
+inline const char* c_text(const std::string& text) { return text.empty() ? nullptr : text.c_str(); }
+
+template <class Action>
+rb_status guarded(const rb_host* host, const Action& action) noexcept {
+  try {
+    action();
+    return RB_OK;
+  } catch (const Stop& stop) {
+    return *stop.what() ? host->explain(host, stop.status, stop.what()) : stop.status;
+  } catch (const std::exception& error) {
+    return host->explain(host, RB_FAILED, error.what());
+  } catch (...) {
+    return host->explain(host, RB_FAILED, "the plugin threw an exception that is not a std::exception");
+  }
+}
+
+inline void add(const rb_host* host, const Benchmark& from) {
+  rb_benchmark to{};
+  to.size = sizeof to;
+  to.method = from.method;
+  to.name = from.name.c_str();
+  to.status = from.status;
+  to.flags = from.flags;
+  to.reason = c_text(from.reason);
+  to.unit = c_text(from.unit);
+  to.unit_scale = from.unit_scale;
+  to.roof = from.roof;
+  to.label = c_text(from.label);
+  to.csv_column = c_text(from.csv_column);
+  to.note = c_text(from.note);
+  to.limit_per_cu_clock = from.limit_per_cu_clock;
+  to.limit_per_second = from.limit_per_second;
+  to.limit_formula = c_text(from.limit_formula);
+  to.source = c_text(from.source);
+  to.entry = c_text(from.entry);
+  to.max_other_share = from.max_other_share;
+  Host::check(host->add_benchmark(host, &to));
+  for (const Instruction& one : from.instructions) {
+    const rb_instruction plain{sizeof plain, one.is_access, one.pattern.c_str(), one.credited, one.each};
+    Host::check(host->add_instruction(host, &plain));
+  }
+  for (const Setting& one : from.settings) {
+    const rb_setting plain{sizeof plain,        one.type,    one.name.c_str(), c_text(one.defaults),
+                           c_text(one.choices), one.minimum, one.maximum};
+    Host::check(host->add_setting(host, &plain));
+  }
+}
+
+/// The ABI's calls over a function that returns the plugin's benchmarks.
+template <std::vector<Benchmark> (*benchmarks)(Host)>
+struct Adapter {
+  static Benchmark named(Host host, const std::string& name) {
+    for (const Benchmark& benchmark : benchmarks(host)) {
+      if (benchmark.name == name) return benchmark;
+    }
+    fail("the plugin no longer lists ", name);
+  }
+
+  static rb_status list(const rb_host* host) {
+    return guarded(host, [&] {
+      for (const Benchmark& benchmark : benchmarks(Host(host))) add(host, benchmark);
+    });
+  }
+
+  static rb_status prepare(const rb_host* host, const char* name, void** state) {
+    return guarded(host, [&] {
+      const Benchmark benchmark = named(Host(host), name);
+      *state = benchmark.prepare(Host(host), benchmark).release();
+    });
+  }
+
+  static rb_status enqueue(const rb_host* host, void* state, std::uint64_t iterations, double* work) {
+    return guarded(host, [&] { *work = static_cast<Case*>(state)->enqueue(iterations); });
+  }
+
+  static rb_status verify(const rb_host* host, void* state) {
+    return guarded(host, [&] { static_cast<Case*>(state)->verify(); });
+  }
+
+  static void destroy(void* state) { delete static_cast<Case*>(state); }
+
+  static rb_status conclude(const rb_host* host, const char* name) {
+    return guarded(host, [&] {
+      if (const Benchmark benchmark = named(Host(host), name); benchmark.conclude) {
+        benchmark.conclude(Host(host));
+      }
+    });
+  }
+
+  static rb_plugin plugin(const char* name, const char* version, const char* arch_toml) {
+    return {sizeof(rb_plugin), RB_ABI_VERSION, name,   version, arch_toml, list,
+            prepare,           enqueue,        verify, destroy, conclude};
+  }
+};
+
+}  // namespace detail
+}  // namespace rb
+
+/// Exports the plugin. `benchmarks` is a `std::vector<rb::Benchmark> (rb::Host)`; `arch_toml` may be null.
+#define RB_PLUGIN(name, version, arch_toml, benchmarks)                                               \
+  extern "C" const rb_plugin* roofbench_plugin(void) {                                                \
+    static const rb_plugin calls = rb::detail::Adapter<benchmarks>::plugin(name, version, arch_toml); \
+    return &calls;                                                                                    \
+  }

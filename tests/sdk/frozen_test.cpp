@@ -1,0 +1,82 @@
+// What users wrote for version 1 works unchanged. tests/sdk/frozen has the files.
+#include "hip/hip_workspace.hpp"
+#include "plugins/catalog.hpp"
+
+namespace roofbench::test {
+namespace {
+
+Path frozen(const Path& name) { return source_folder() / "tests/sdk/frozen" / name; }
+
+class Version1 : public HipWorkspace {
+ protected:
+  static Config with_bundled_plugins(Config config = {}) {
+    config.plugin_dirs = placed({build_folder() / "lib/roofbench/plugins"}, "the test");
+    return config;
+  }
+
+  static Benchmark named(const std::vector<Benchmark>& benchmarks, const std::string& name) {
+    const auto found = std::ranges::find(benchmarks, name, &Benchmark::name);
+    if (found == benchmarks.end()) throw Error("{} is not listed", name);
+    return *found;
+  }
+};
+
+TEST_F(Version1, ACppPluginRunsAsItWasBuiltAndBuiltAgain) {
+  for (const char* folder : {"version1_cpp", "version1_cpp_rebuilt"}) {
+    const Outcome outcome = measure({"--plugin-dir", build_folder() / "tests/sdk" / folder, "--only",
+                                     "version1_cpp.*", "-d", "hip:0,cpu:0"});
+    ASSERT_EQ(outcome.status, 0) << outcome.out << outcome.err;
+    EXPECT_EQ(result("version1_cpp.add", 1)["status"], "ok");
+    const nlohmann::json found = result("version1_cpp.add");
+    EXPECT_EQ(found["details"]["extra"], 14);
+    EXPECT_EQ(found["details"]["sizes"], "5 row");
+    EXPECT_EQ(found["details"]["stream_bytes"], 2 * kMiB);
+    EXPECT_EQ(found["notes"][0], "from the table");
+  }
+}
+
+TEST_F(Version1, ConfigsPlanTheSameCases) {
+  Catalog catalog(with_bundled_plugins());
+  const std::vector<Benchmark> benchmarks = catalog.list(catalog.tables().target("gfx942"));
+  std::map<std::string, std::size_t> cases;
+  for (const auto& file : std::filesystem::directory_iterator(frozen("configs"))) {
+    Config config = read_config(file);
+    catalog.check(config);
+    for (const char* name : {"compute.fp32", "mfma.f16", "gemm.matmul"})
+      cases[file.path().stem()] += plan_sweep(config, name, named(benchmarks, name).settings).cases.size();
+  }
+  EXPECT_EQ(cases, (decltype(cases){{"data-patterns", 9},
+                                    {"full", 3},
+                                    {"gemm", 25},
+                                    {"manual", 5},
+                                    {"quick", 3},
+                                    {"reference", 3},
+                                    {"roofline", 3},
+                                    {"sustained", 3}}));
+}
+
+TEST_F(Version1, ArchitectureFilesMeanWhatTheyMeant) {
+  Catalog catalog(with_bundled_plugins(
+      {.arch_files = placed({frozen("arch/manual.toml"), frozen("arch/every_rule.toml")}, "the test")}));
+  const auto list = [&](const char* arch) { return catalog.list(catalog.tables().target(arch)); };
+  const std::vector<Benchmark> hopper = list("sm_90"), cdna2 = list("gfx90a"), radeon = list("gfx1153");
+
+  const Benchmark sparse = named(hopper, "mfma.sparse_u8");
+  EXPECT_TRUE(sparse.on_request && sparse.declared.roof == Roof::sparse);
+  EXPECT_EQ(sparse.declared.label, "u8");
+  EXPECT_THAT(sparse.source, HasSubstr("wgmma.fence"));
+  EXPECT_THAT(named(hopper, "mfma.f16").source, Not(HasSubstr("wgmma")));
+
+  EXPECT_EQ(named(cdna2, "memory.hbm").limit.per_second, 3 * 1e9 * 4096 / 8);
+  EXPECT_TRUE(named(cdna2, "memory.mall").runnable());
+  const std::vector<Instruction> mix = named(cdna2, "intensity.fp32").instructions;
+  EXPECT_EQ(formatted("{} {} {}", mix[0].pattern, mix[0].each, mix[1].pattern),
+            "v_fmac?_f32.* 2 global_load_dword.*");
+  EXPECT_EQ(named(cdna2, "compute.int4").declared.csv_column, "I4Ops");
+
+  EXPECT_EQ(named(radeon, "mfma.u8").declared.csv_column, "MFMAU8Ops");
+  EXPECT_FALSE(named(radeon, "memory.mall").runnable());
+}
+
+}  // namespace
+}  // namespace roofbench::test

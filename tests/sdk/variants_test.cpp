@@ -1,0 +1,67 @@
+// Variants and dynamic shared memory, on the double of HIP.
+#include "hip/hip_workspace.hpp"
+
+namespace roofbench::test {
+namespace {
+
+class Extras : public HipWorkspace {
+ protected:
+  Outcome measure_with(const std::string& name, std::string_view settings) const {
+    write("run.toml", formatted("select = '{0}'\n[benchmark.'{0}']\n{1}", name, settings));
+    return measure({"run.toml", "--plugin-dir", build_folder() / "tests/sdk/extras"});
+  }
+};
+
+TEST_F(Extras, TheFastestVariantThatWorksIsMeasuredVerifiedAndRecorded) {
+  const Outcome outcome = measure_with("extras.tuned", "tuning_seconds = 100");
+  ASSERT_EQ(outcome.status, 0) << outcome.out << outcome.err;
+  const nlohmann::json found = result("extras.tuned");
+  EXPECT_EQ(found["params"]["variant"], "fastest");
+  EXPECT_EQ(found["swept"].size(), 0U) << "so that results pair whichever variant they chose";
+  EXPECT_EQ(found["work"], 1e15);
+  EXPECT_GT(found["details"]["tuning.faster"], found["details"]["tuning.default"]);
+  EXPECT_THAT(found["notes"].dump(), HasSubstr("misspelt did not run: it does not compile"));
+  EXPECT_THAT(found["notes"].dump(), HasSubstr("too_large did not run: no room for it"));
+
+  measure_with("extras.tuned", "tuning_seconds = 100\nworkgroups = 1");
+  EXPECT_EQ(result("extras.tuned")["params"]["variant"], "faster") << "the user's grid rules out the other";
+}
+
+TEST_F(Extras, AFastVariantThatIsWrongFailsTheCase) {
+  EXPECT_EQ(measure_with("extras.wrong", "tuning_seconds = 100").status, 1);
+  EXPECT_THAT(result("extras.wrong")["reason"], HasSubstr("verification failed"));
+}
+
+TEST_F(Extras, ASettingPinsOrSweepsTheVariant) {
+  ASSERT_EQ(measure_with("extras.tuned", "tuning_seconds = 100\nvariant = ['Default', 'faster']").status, 0);
+  const nlohmann::json results = read_json()["devices"][0]["results"];
+  ASSERT_EQ(results.size(), 2U);
+  EXPECT_EQ(results[0]["work"], 1e3);
+  EXPECT_EQ(results[1]["work"], 1e9);
+  EXPECT_FALSE(results[1]["details"].contains("tuning.default"));
+
+  const Outcome misspelt = measure_with("extras.tuned", "variant = 'fastesd'");
+  EXPECT_EQ(misspelt.status, 2);
+  EXPECT_THAT(misspelt.err, HasSubstr("did you mean 'fastest'?"));
+}
+
+TEST_F(Extras, TheOtherFormsOfTheHbmReadAndCopyPassTheirChecks) {
+  write("run.toml", R"(
+    select = ["memory.hbm", "memory.hbm_read"]
+    benchmark."memory.hbm".variant = ["groups128", "nontemporal_loads4"]
+    benchmark."memory.hbm_read".variant = ["groups128", "reference"]
+  )");
+  const Outcome outcome = measure({"run.toml"});
+  EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
+  EXPECT_EQ(read_json()["devices"][0]["results"].size(), 4U);
+}
+
+TEST_F(Extras, AKernelGetsAllTheSharedMemoryThereIsAndNoMore) {
+  EXPECT_EQ(measure_with("extras.shared", "bytes = [65536, 65540]").status, 1);
+  const nlohmann::json results = read_json()["devices"][0]["results"];
+  EXPECT_EQ(results[0]["status"], "ok") << results[0]["reason"];
+  EXPECT_THAT(results[1]["reason"], HasSubstr("65540 bytes of shared memory are more than the 65536"));
+}
+
+}  // namespace
+}  // namespace roofbench::test
