@@ -8,7 +8,7 @@
 
 #if __has_include(<rocblas/rocblas.h>)
 #include <rocblas/rocblas.h>
-#undef rocblas_gemm_strided_batched_ex  // version 2 has a macro of that name as well
+#undef rocblas_gemm_strided_batched_ex  // a macro as well, for callers with obsolete arguments
 #else
 using hipStream_t = struct ihipStream_t*;
 using rocblas_handle = struct _rocblas_handle*;  // NOLINT(bugprone-reserved-identifier): rocBLAS's name
