@@ -1,4 +1,4 @@
-# Every library is used header-only, so that a built tree runs on a node that has none of them.
+# Every library is header-only or linked statically, so that a built tree runs on a node that has none of them.
 find_package(Threads REQUIRED)
 find_package(Boost 1.74 REQUIRED CONFIG)
 find_package(fmt 9 REQUIRED)
@@ -6,10 +6,15 @@ find_package(CLI11 2 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_path(RAPIDJSON_INCLUDE_DIR rapidjson/reader.h REQUIRED)
 find_path(TOMLPLUSPLUS_INCLUDE_DIR toml++/toml.h REQUIRED)
+find_path(SQLITE_INCLUDE_DIR sqlite3.h REQUIRED)
+find_path(ZLIB_INCLUDE_DIR zlib.h REQUIRED)
+# Where a distribution has no static one, the shared one serves, and the nodes then need it too.
+find_library(SQLITE_LIBRARY NAMES libsqlite3.a sqlite3 REQUIRED)
+find_library(ZLIB_LIBRARY NAMES libz.a z REQUIRED)
 
 add_library(roofbench_dependencies INTERFACE)
 target_include_directories(roofbench_dependencies SYSTEM INTERFACE
-  ${RAPIDJSON_INCLUDE_DIR} ${TOMLPLUSPLUS_INCLUDE_DIR}
+  ${RAPIDJSON_INCLUDE_DIR} ${TOMLPLUSPLUS_INCLUDE_DIR} ${SQLITE_INCLUDE_DIR} ${ZLIB_INCLUDE_DIR}
   $<TARGET_PROPERTY:fmt::fmt-header-only,INTERFACE_INCLUDE_DIRECTORIES>)
 target_compile_definitions(roofbench_dependencies INTERFACE BOOST_DLL_USE_STD_FS)
 target_link_libraries(roofbench_dependencies INTERFACE

@@ -19,7 +19,8 @@ file(COPY ${PROJECT_BINARY_DIR}/roofbench-config-version.cmake DESTINATION ${CMA
 
 install(DIRECTORY configs docs examples DESTINATION share/roofbench PATTERN build EXCLUDE)
 install(FILES README.md CONTRIBUTING.md LICENSE NOTICE DESTINATION share/roofbench)
-foreach(package libboost-dev libcli11-dev libfmt-dev libtomlplusplus-dev nlohmann-json3-dev rapidjson-dev)
+foreach(package libboost-dev libcli11-dev libfmt-dev libsqlite3-dev libtomlplusplus-dev nlohmann-json3-dev
+                rapidjson-dev zlib1g-dev)
   file(REAL_PATH /usr/share/doc/${package}/copyright licence)
   install(FILES ${licence} DESTINATION share/roofbench/licenses RENAME ${package}.txt OPTIONAL)
 endforeach()

@@ -5,7 +5,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 # shellcheck disable=SC2034 # used by the scripts that source this one
 build_packages=(g++ cmake ninja-build libboost-dev libtomlplusplus-dev libfmt-dev libcli11-dev
-                nlohmann-json3-dev rapidjson-dev node-d3 libopenblas-dev)
+                nlohmann-json3-dev rapidjson-dev libsqlite3-dev zlib1g-dev node-d3 libopenblas-dev)
 
 is_installed() { [[ $(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null) == installed ]]; }
 

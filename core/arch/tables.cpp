@@ -3,10 +3,14 @@
 #include <algorithm>
 
 #include "embedded/arch.toml.h"
+#include "embedded/counters.toml.h"
 
 namespace roofbench {
 
-ArchTables::ArchTables() { add(parse_toml(arch_toml, "the built-in architecture table")); }
+ArchTables::ArchTables() {
+  add(parse_toml(arch_toml, "the built-in architecture table"));
+  add(parse_toml(counters_toml, "the built-in counter table"));
+}
 
 void ArchTables::check_lineage() const {
   for (const auto& [name, arch] : lineage_.archs) lineage_.ancestry(name);

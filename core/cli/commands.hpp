@@ -15,6 +15,19 @@ enum ExitStatus : int { kExitOk = 0, kExitFailed = 1, kExitBadInput = 2, kExitSi
 /// For --version: the versions, and what this tree holds.
 std::string version_text();
 
+class ArchTables;
+struct Config;
+
+/// --plugin-dir and --arch-file.
+struct Extensions {
+  Strings plugin_dirs, arch_files;
+
+  void add_to(Config& config) const;
+
+  /// For a command that runs no benchmark: plugins are loaded only where a flag may need their tables.
+  ArchTables tables() const;
+};
+
 struct CheckOptions {
   std::vector<Path> results;
   std::optional<Path> limits, junit;
@@ -33,8 +46,27 @@ struct ReportOptions {
   std::vector<Path> results;
   std::optional<Path> points;
   Path output = "report.html";
+  Extensions extensions;
 };
 int report_command(const ReportOptions& options);
+
+struct AnalyzeOptions {
+  Path results;
+  std::vector<Path> profiles;
+  Extensions extensions;
+  std::optional<std::string> kernel;
+  std::optional<std::size_t> top;
+  bool json = false, csv = false;
+};
+int analyze_command(const AnalyzeOptions& options);
+
+struct ProfileOptions {
+  Strings program;
+  Extensions extensions;
+  std::optional<std::string> device, kernel;
+  Path folder = ".";
+};
+int profile_command(const ProfileOptions& options);
 
 struct ExportOptions {
   std::vector<Path> results;
@@ -43,15 +75,6 @@ struct ExportOptions {
   std::optional<Path> output;
 };
 int export_command(const ExportOptions& options);
-
-struct Config;
-
-/// --plugin-dir and --arch-file.
-struct Extensions {
-  Strings plugin_dirs, arch_files;
-
-  void add_to(Config& config) const;
-};
 
 struct RunOptions {
   std::optional<Path> config_file;
@@ -63,6 +86,9 @@ struct RunOptions {
   bool parallel = false, resume = false;
 };
 int run_command(const RunOptions& options);
+
+/// Where this process writes: `folder`, or under a launcher a folder of its own in that.
+Path folder_of_rank(const Path& folder);
 
 struct DevicesOptions {};
 int devices_command(const DevicesOptions& options);

@@ -39,6 +39,13 @@ void Extensions::add_to(Config& config) const {
   std::ranges::copy(placed(arch_files, "--arch-file"), std::back_inserter(config.arch_files));
 }
 
+ArchTables Extensions::tables() const {
+  if (plugin_dirs.empty() && arch_files.empty()) return {};
+  Config config;
+  add_to(config);
+  return Catalog(config).tables();
+}
+
 int list_command(const ListOptions& options) {
   Config config;
   options.extensions.add_to(config);

@@ -13,6 +13,7 @@
 namespace roofbench {
 namespace {
 
+using namespace std::string_view_literals;
 using Command = std::function<int()>;
 
 /// Declares a subcommand that hands its options to `function` when it is the one chosen.
@@ -43,15 +44,6 @@ void declare_compare(CLI::App& app, Command& chosen) {
   command->add_flag("--json", options->json, "Print JSON");
 }
 
-void declare_report(CLI::App& app, Command& chosen) {
-  const auto [command, options] =
-      subcommand(app, chosen, "report", "Draw results as one HTML file that works offline", report_command);
-  command->add_option("RESULTS", options->results, "results.json, roofline.csv or folders")->required();
-  command->add_option("--points", options->points, "Your kernels: a CSV of name, flops, bytes, seconds")
-      ->type_name("FILE");
-  command->add_option("-o,--output", options->output, "Default: report.html")->type_name("FILE.html");
-}
-
 void declare_export(CLI::App& app, Command& chosen) {
   const auto [command, options] =
       subcommand(app, chosen, "export", "Write results in another tool's format", export_command);
@@ -74,6 +66,45 @@ void add_extensions(CLI::App& command, Extensions& extensions) {
   add_repeatable(command, "--plugin-dir", extensions.plugin_dirs, "DIR",
                  "Also load the plugins in this folder");
   add_repeatable(command, "--arch-file", extensions.arch_files, "FILE", "Overlay the architecture tables");
+}
+
+void declare_report(CLI::App& app, Command& chosen) {
+  const auto [command, options] =
+      subcommand(app, chosen, "report", "Draw results as one HTML file that works offline", report_command);
+  command->add_option("RESULTS", options->results, "results.json, roofline.csv or folders")->required();
+  command->add_option("--points", options->points, "Your kernels: a profile or a points file")
+      ->type_name("PROFILE");
+  command->add_option("-o,--output", options->output, "Default: report.html")->type_name("FILE.html");
+  add_extensions(*command, options->extensions);
+}
+
+void declare_analyze(CLI::App& app, Command& chosen) {
+  const auto [command, options] =
+      subcommand(app, chosen, "analyze", "Rank a profile's kernels by the time to be saved", analyze_command);
+  command->add_option("RESULTS", options->results, "The roofs: results.json, roofline.csv or a folder")
+      ->required();
+  command->add_option("PROFILE", options->profiles, "Files or folders from ncu or rocprof, or points files")
+      ->required();
+  command->add_option("--kernel", options->kernel, "Only kernels whose name fits")->type_name("GLOB");
+  command->add_option("--top", options->top, "Only the first N [20 in the table, else all]")
+      ->type_name("N")
+      ->check(CLI::Range(1, 1'000'000'000).description(""));
+  command->add_flag("--csv", options->csv, "Print CSV")
+      ->excludes(command->add_flag("--json", options->json, "Print JSON"));
+  add_extensions(*command, options->extensions);
+}
+
+void declare_profile(CLI::App& app, Command& chosen, Strings program) {
+  const auto [command, options] =
+      subcommand(app, chosen, "profile", "Profile a program, and rank its kernels", profile_command);
+  command->add_option("-d,--device", options->device, "The GPU that the program uses [the first]")
+      ->type_name("DEVICE");
+  command->add_option("-o,--output", options->folder, "Where the files go [the current folder]")
+      ->type_name("DIR");
+  command->add_option("--kernel", options->kernel, "Only kernels whose name fits")->type_name("GLOB");
+  add_extensions(*command, options->extensions);
+  command->footer("The program comes last: roofbench profile [OPTIONS] -- PROGRAM ARGUMENTS...");
+  options->program = std::move(program);
 }
 
 void declare_run(CLI::App& app, Command& chosen) {
@@ -157,9 +188,14 @@ int dispatch(int argc, char** argv) {
   declare_check(app, chosen);
   declare_compare(app, chosen);
   declare_report(app, chosen);
+  declare_analyze(app, chosen);
+  // The program's words never pass the parser, which would read "[a,b]" as a list.
+  char** const end = argv + argc;
+  char** const dashes = argc > 1 && argv[1] == "profile"sv ? std::find(argv, end, "--"sv) : end;
+  declare_profile(app, chosen, Strings(dashes + (dashes != end), end));
   declare_export(app, chosen);
   try {
-    app.parse(argc, argv);
+    app.parse(static_cast<int>(dashes - argv), argv);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? kExitOk : kExitBadInput;
   }

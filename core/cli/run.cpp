@@ -88,12 +88,16 @@ int run_into(Output& output, Config config, const std::optional<Rank>& rank, boo
 
 }  // namespace
 
+Path folder_of_rank(const Path& folder) {
+  const std::optional<Rank> rank = Rank::current();
+  return rank ? folder / formatted("{}-rank{}", host_name(), rank->global) : folder;
+}
+
 int run_command(const RunOptions& options) {
   const Config config = config_of(options);
   defer_signals();
   const std::optional<Rank> rank = Rank::current();
-  Output output(rank ? options.folder / formatted("{}-rank{}", host_name(), rank->global) : options.folder,
-                options.resume);
+  Output output(folder_of_rank(options.folder), options.resume);
   try {
     return run_into(output, config, rank, options.resume);
   } catch (const std::exception& error) {

@@ -32,6 +32,10 @@ constexpr std::array kVersion1FullPower{"gemm.matmul", "intensity.fp32"};
 constexpr std::array kVersion1FurtherRoofs{"memory.hbm_read", "memory.hbm_write", "compute.bf16",
                                            "mfma.xf32"};
 
+/// Version 1 did not record how much of a memory roof's traffic is written.
+constexpr std::array<std::pair<std::string_view, double>, 4> kVersion1WriteShares{
+    {{"memory.hbm_read", 0}, {"memory.triad", 1.0 / 3}, {"memory.hbm", 0.5}, {"memory.hbm_write", 1}}};
+
 Quantity quantity_by_role(const Result& result) {
   if (result.better == Better::lower) return Quantity::time;
   if (result.roof == Roof::memory) return Quantity::byte_rate;
@@ -70,6 +74,9 @@ void upgrade_from_version1(Result& result, Figure rated_clock_mhz) {
   apply_version1_defaults(result, stored_work_per_unit(result));
   result.on_request = std::ranges::count(kReferenceColumns, result.name, &ReferenceColumn::benchmark) == 0 &&
                       std::ranges::count(kVersion1FurtherRoofs, result.name) == 0;
+  for (const auto& [name, share] : kVersion1WriteShares) {
+    if (name == result.name) result.details.try_emplace("write_share", number_value(share));
+  }
   if (result.name.starts_with("memory.") && result.params.contains("working_set")) {
     result.setting_units["working_set"] = "B";
   }

@@ -7,7 +7,7 @@ namespace roofbench {
 
 struct Point {
   std::string name;
-  std::string benchmark;  ///< that measured it; empty for a user's kernel
+  std::string benchmark;  ///< that measured it
   std::string datatype;   ///< empty where unknown
   double intensity = 0;   ///< operations per byte
   double rate = 0;        ///< operations per second
@@ -22,7 +22,8 @@ struct Binding {
 /// The results that are no roof and have an intensity.
 std::vector<Point> points_of(const DeviceResults& device);
 
-/// The lower of the slowest memory's roof and the highest dense roof of the point's datatype.
+/// The point as a kernel, whose bytes are main memory's and whose work is on the fastest unit of its
+/// datatype.
 Binding binding_of(const Point& point, const Roofline& roofline);
 
 }  // namespace roofbench

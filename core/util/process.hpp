@@ -18,6 +18,10 @@ struct Finished {
 /// Runs a program to its end, with no shell in between. Throws Error when it cannot be started.
 Finished run_program(const Strings& command);
 
+/// The same, but the program keeps this process's stdin and stdout. Its stderr is passed on as it comes, and
+/// the start of that is the `output`. A signal that asks this process to end is passed on too.
+Finished run_in_foreground(const Strings& command);
+
 /// How a process ended, from its wait status: "exited with status 3", "crashed (Segmentation fault)".
 std::string describe_exit(int wait_status);
 

@@ -38,6 +38,7 @@ class Stream : public rb::Case {
     host.fill(output_, std::vector<float>(kPeriod));
     fill(pattern_);
     host.record("working_set_bytes", bytes());
+    host.record("write_share", static_cast<double>(output_.bytes()) / bytes());
     if (!host.text("memory.stream_store").empty())
       host.record("stores", access.nontemporal ? "streaming" : "cached");
   }

@@ -63,6 +63,7 @@ class Walk : public rb::Case {
     sums_ = host.allocate<std::uint32_t>(kSums);
     fill(pattern_);
     host.record("working_set_bytes", static_cast<double>(data_.bytes()));
+    if (level == Level::dram) host.record("write_share", 0.0);
   }
 
   double enqueue(std::uint64_t iterations) override {

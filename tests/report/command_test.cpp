@@ -1,5 +1,4 @@
 // roofbench report, without a browser.
-#include "report/points.hpp"
 #include "report/runs.hpp"
 #include "results/json.hpp"
 #include "support/fleet.hpp"
@@ -43,28 +42,6 @@ TEST_F(Report, ABadPointsFileNamesItsRow) {
   std::string many = good;
   for (int i = 0; i < 10'000; ++i) many += "k,1,1,1\n";
   EXPECT_THAT(refusal_of(many), HasSubstr("points.csv:10002: is past the limit"));
-}
-
-TEST_F(Report, ReadsPointsAsASpreadsheetSavesThem) {
-  const auto kernels =
-      read_points(write("points.csv",
-                        "\xEF\xBB\xBFMy kernels\r\nSeconds;Name;note;FLOPs;Bytes;DataType\r\n\r\n"
-                        "0,25;\"a;b\";x;2E+9;1000;INT8\r\n"),
-                  Datatypes());
-  ASSERT_EQ(kernels.size(), 1U);
-  EXPECT_EQ(kernels[0].name, "a;b");
-  EXPECT_EQ(kernels[0].flops, 2e9);
-  EXPECT_EQ(kernels[0].bytes, 1000);
-  EXPECT_EQ(kernels[0].seconds, 0.25);
-  EXPECT_EQ(kernels[0].datatype, "i8");
-}
-
-TEST_F(Report, KnowsTheDatatypesThatTheResultsBring) {
-  Datatypes datatypes;
-  EXPECT_FALSE(datatypes.label_of("xf32"));
-  datatypes.learn(constructed_gpu().devices[0]);
-  EXPECT_EQ(datatypes.label_of("XF32"), "xf32");
-  EXPECT_FALSE(datatypes.label_of("HBM"));
 }
 
 TEST_F(Report, WritesWhereItIsToldButNeverOverItsInput) {
