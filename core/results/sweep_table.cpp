@@ -29,11 +29,16 @@ std::vector<SweptSetting> swept_settings(const Cases& cases) {
   std::multimap<std::size_t, std::size_t, std::greater<>> by_exceptions;
   for (const std::string& key : keys) {
     std::map<std::string, std::size_t> counts;
-    for (const Result* result : cases) ++counts[setting_text(*result, key)];
+    for (const Result* result : cases) {
+      if (result->params.contains(key)) ++counts[setting_text(*result, key)];
+    }
+    if (counts.empty()) continue;
     const auto& [usual, count] =
         *std::ranges::max_element(counts, {}, [](const auto& one) { return one.second; });
-    by_exceptions.emplace(cases.size() - count, settings.size());
-    settings.push_back({key, usual, cases.size() - count});
+    const auto has_key = [&](const Result* result) { return result->params.contains(key); };
+    const std::size_t exceptions = std::ranges::count_if(cases, has_key) - count;
+    by_exceptions.emplace(exceptions, settings.size());
+    settings.push_back({key, usual, exceptions});
   }
   std::size_t columns = 0;
   for (const auto& [exceptions, index] : by_exceptions) {
@@ -46,7 +51,7 @@ std::string sweep_heading(const Cases& cases, const std::vector<SweptSetting>& s
   Strings usual;
   bool has_exceptions = false;
   for (const SweptSetting& setting : settings) {
-    if (setting.is_column || setting.usual.empty()) continue;
+    if (setting.is_column) continue;
     usual.push_back(setting.key + '=' + setting.usual);
     has_exceptions |= setting.exceptions > 0;
   }

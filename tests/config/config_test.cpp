@@ -48,7 +48,7 @@ TEST_F(Configs, ListsSweepAsAProduct) {
   EXPECT_EQ(results()[0]["swept"], nlohmann::json({"data", "level"}));
   EXPECT_EQ(results()[0]["params"]["ratio"], 0.5);
   EXPECT_EQ(results()[0]["params"]["flag"], true);
-  EXPECT_THAT(outcome.out, HasSubstr("probe.a data=random level=2"));
+  EXPECT_THAT(outcome.out, ContainsRegex("probe.a\n +data +level +value.*\nrandom +2 "));
 }
 
 TEST_F(Configs, RepeatedTablesAreCasesNamedOnlyByWhatTheySet) {
