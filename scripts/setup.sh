@@ -94,6 +94,13 @@ has_hip_headers() {
   return 1
 }
 
+# The tools that test and check the report's JavaScript, at the versions of package-lock.json.
+install_javascript_tools() {
+  command -v npm >/dev/null || install_missing npm
+  [[ $root/node_modules/.package-lock.json -nt $root/package-lock.json ]] ||
+    npm --prefix "$root" ci --ignore-scripts --no-audit --no-fund >&2
+}
+
 # Configures with the given options and builds, saying nothing on stdout, which is for results.
 build() {
   CMAKE_GENERATOR=Ninja cmake -S "$root" -B "$root/build" "$@" >&2

@@ -33,33 +33,6 @@ Json fault_json(const Fault& fault) {
           {"text", fault_text(fault)}};
 }
 
-Strings fault_lines(const DeviceVerdict& verdict) {
-  Strings lines;
-  for (const Fault& fault : verdict.faults) {
-    const std::string& name = fault.result_name.empty() ? fault.result : fault.result_name;
-    lines.push_back(formatted("{}{}{}", name, name.empty() ? "" : ": ", fault_text(fault)));
-  }
-  return lines;
-}
-
-/// What was judged, and then the notes.
-Strings remark_lines(const DeviceVerdict& verdict) {
-  Strings lines;
-  if (const Judged& judged = verdict.judged; judged.measured > 0) {
-    Strings tests;
-    for (const auto& [count, what] : {std::pair{judged.against_limits, "limits"},
-                                      {judged.against_like_devices, "like devices"},
-                                      {judged.against_earlier_runs, "its earlier runs"}}) {
-      if (count > 0) tests.push_back(formatted("{} against {}", count, what));
-    }
-    lines.push_back(formatted("{} measured{}; judged {}", counted(judged.measured, "result"),
-                              judged.skipped > 0 ? formatted(", {} skipped", judged.skipped) : "",
-                              tests.empty() ? "none for speed" : joined(tests)));
-  }
-  for (const std::string& note : verdict.notes) lines.push_back("note: " + note);
-  return lines;
-}
-
 std::string where(const Origin& origin) { return trimmed(formatted("{} in {}", origin.uuid, origin.file)); }
 
 std::string verdict_text(const DeviceVerdict& verdict) {
@@ -81,6 +54,32 @@ std::size_t failures_among(const std::vector<DeviceVerdict>& verdicts) {
 }
 
 }  // namespace
+
+Strings fault_lines(const DeviceVerdict& verdict) {
+  Strings lines;
+  for (const Fault& fault : verdict.faults) {
+    const std::string& name = fault.result_name.empty() ? fault.result : fault.result_name;
+    lines.push_back(formatted("{}{}{}", name, name.empty() ? "" : ": ", fault_text(fault)));
+  }
+  return lines;
+}
+
+Strings remark_lines(const DeviceVerdict& verdict) {
+  Strings lines;
+  if (const Judged& judged = verdict.judged; judged.measured > 0) {
+    Strings tests;
+    for (const auto& [count, what] : {std::pair{judged.against_limits, "limits"},
+                                      {judged.against_like_devices, "like devices"},
+                                      {judged.against_earlier_runs, "its earlier runs"}}) {
+      if (count > 0) tests.push_back(formatted("{} against {}", count, what));
+    }
+    lines.push_back(formatted("{} measured{}; judged {}", counted(judged.measured, "result"),
+                              judged.skipped > 0 ? formatted(", {} skipped", judged.skipped) : "",
+                              tests.empty() ? "none for speed" : joined(tests)));
+  }
+  for (const std::string& note : verdict.notes) lines.push_back("note: " + note);
+  return lines;
+}
 
 void print_verdicts(const std::vector<DeviceVerdict>& verdicts) {
   for (const bool passed : {true, false}) {

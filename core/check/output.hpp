@@ -6,6 +6,11 @@
 
 namespace roofbench {
 
+Strings fault_lines(const DeviceVerdict& verdict);
+
+/// What was judged, and then the notes.
+Strings remark_lines(const DeviceVerdict& verdict);
+
 /// The failures come last, where they stay on the screen.
 void print_verdicts(const std::vector<DeviceVerdict>& verdicts);
 void print_verdicts_json(const std::vector<DeviceVerdict>& verdicts);

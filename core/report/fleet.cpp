@@ -1,108 +1,114 @@
 #include "report/fleet.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <set>
 
-#include "check/inspect.hpp"
-#include "results/noise.hpp"
+#include "check/output.hpp"
+#include "util/calendar.hpp"
 
 namespace roofbench {
 namespace {
 
-constexpr std::size_t kListedOutliers = 2000;
+/// Of a fleet too large to show whole, a few devices stand for the rest.
+constexpr std::size_t kShownOfFleet = 8;
+constexpr std::size_t kListedFaults = 2000;
 
-/// Fewer devices make no distribution.
-constexpr std::size_t kSmallestGroup = 3;
-
-using Readings = std::vector<std::pair<std::size_t, double>>;
-
-Distribution distribution_of(const std::string& id, const std::string& unit, const Readings& readings) {
-  std::vector<double> values;
-  values.reserve(readings.size());
-  for (const auto& [device, value] : readings) values.push_back(value);
-  const auto [lowest, highest] = std::ranges::minmax(values);
-  const double median = spread_of(values).median;
-  std::map<double, int> bins;  // the last one, at twice the median, takes all beyond it
-  for (const double value : values)
-    ++bins[std::round(std::min(1.0, value / median - 1) / kBinWidth) * kBinWidth];
-  return {id, unit, values.size(), median, lowest, highest, {bins.begin(), bins.end()}};
+/// A lone device goes by its name. Others go by the title that `check` gives them, and by their file too
+/// where that is not enough.
+void give_titles(FleetSummary& summary) {
+  std::multiset<std::string> titles;
+  for (const Shown& shown : summary.shown) titles.insert(shown.verdict.origin.title());
+  for (Shown& shown : summary.shown) {
+    const Origin& origin = shown.verdict.origin;
+    shown.title = summary.device_count == 1 && !origin.name.empty() ? origin.name : origin.title();
+    if (titles.count(shown.title) > 1) shown.title += ", " + origin.file;
+  }
 }
 
 }  // namespace
 
 void Fleet::add(const Path& file, const Run& run, const DeviceResults& device) {
-  const std::size_t number = verdicts_.size();
-  DeviceVerdict& verdict = verdicts_.emplace_back(DeviceVerdict{Origin::of(file, run, device)});
-  inspect_results(run, device, verdict);
-  Model& model = models_[model_of(verdict.origin, device)];
-  model.peers.add(number, verdict.origin, device);
-  model.devices.push_back(number);
-  for (const Result& result : device.results) {
-    if (!result.has_figure()) continue;
-    const auto [entry, is_new] = model.index.try_emplace(result.id(), model.figures.size());
-    if (is_new) {
-      const auto is_number = [&](const std::string& key) {
-        return number_at(result.params, key).has_value();
-      };
-      model.figures.push_back({entry->first, result.unit, std::ranges::any_of(result.swept, is_number)});
+  const Origin origin = Origin::of(file, run, device);
+  const std::optional<std::int64_t> start = unix_seconds(run.started);
+  // A run without a date has no place in a history.
+  const std::size_t index =
+      start ? by_identity_.try_emplace(origin.identity(), devices_.size()).first->second : devices_.size();
+  Device& known = index < devices_.size() ? devices_[index] : devices_.emplace_back();
+  const auto place = std::ranges::upper_bound(known.starts, start.value_or(0));
+  if (place == known.starts.end()) known.model = model_of(origin, device);
+  known.runs.insert(known.runs.begin() + (place - known.starts.begin()), run_count());
+  known.starts.insert(place, start.value_or(0));
+  checker_.add(file, run, device);
+  log_.add(run, device);
+  files_.push_back(file);
+}
+
+/// Every device if they are few; else a sound one of each model, then the faulty ones.
+std::vector<const Fleet::Device*> Fleet::notable(const std::vector<DeviceVerdict>& verdicts) const {
+  std::vector<const Device*> chosen, faulty;
+  std::set<std::string> models;
+  for (const Device& device : devices_) {
+    if (devices_.size() <= kMostShown) {
+      chosen.push_back(&device);
+    } else if (!verdicts[device.runs.back()].passed()) {
+      faulty.push_back(&device);
+    } else if (models.insert(device.model).second) {
+      chosen.push_back(&device);
     }
-    Figures& figures = model.figures[entry->second];
-    if (figures.unit == result.unit) figures.by_device.emplace_back(number, *result.value);
+  }
+  chosen.insert(chosen.end(), faulty.begin(), faulty.end());
+  return chosen;
+}
+
+std::vector<Group> Fleet::groups(const std::vector<DeviceVerdict>& verdicts) const {
+  std::map<std::string, std::vector<std::size_t>> latest_runs;
+  for (const Device& device : devices_) latest_runs[device.model].push_back(device.runs.back());
+  std::vector<Group> all;
+  for (const auto& [model, runs] : latest_runs) {
+    const Origin& first = verdicts[runs[0]].origin;
+    Group group{first.name.empty() ? "Like " + first.title() : first.name, runs.size(),
+                distributions_of(runs, log_, verdicts)};
+    if (!group.distributions.empty()) all.push_back(std::move(group));
+  }
+  return all;
+}
+
+void Fleet::list_failures(const std::vector<DeviceVerdict>& verdicts, FleetSummary& summary) const {
+  std::size_t listed = 0;
+  const auto list = [&](std::size_t run) {
+    if (listed >= kListedFaults) return;
+    listed += verdicts[run].faults.size();
+    Failure& failure = summary.failures.emplace_back(
+        Failure{.title = verdicts[run].origin.title(), .faults = fault_lines(verdicts[run])});
+    if (const auto shown = std::ranges::find(summary.shown, run, &Shown::number);
+        shown != summary.shown.end()) {
+      failure.shown = shown - summary.shown.begin();
+      failure.title = shown->title;
+    }
+  };
+  summary.absences = verdicts.size() - run_count();
+  for (std::size_t absence = run_count(); absence < verdicts.size(); ++absence) list(absence);
+  for (const Device& device : devices_) {
+    for (const std::size_t run : device.runs) {
+      if (verdicts[run].passed()) continue;
+      const bool is_latest = run == device.runs.back();
+      ++(is_latest ? summary.failed_devices : summary.failed_earlier_runs);
+      if (is_latest) list(run);
+    }
   }
 }
 
-Group Fleet::group_of(const Model& model, const std::vector<DeviceVerdict>& verdicts) {
-  const Origin& first = verdicts[model.devices[0]].origin;
-  Group group{.name = first.name.empty() ? "Unnamed model" : first.name, .size = model.devices.size()};
-  std::vector<Distribution> all;
-  all.reserve(model.figures.size());
-  for (const Figures& figures : model.figures) {
-    all.push_back(distribution_of(figures.id, figures.unit, figures.by_device));
+FleetSummary Fleet::summary(const std::function<bool(std::size_t run)>& available) const {
+  const std::vector<DeviceVerdict> verdicts = checker_.verdicts();
+  FleetSummary summary{.device_count = devices_.size(), .groups = groups(verdicts)};
+  for (const Device* device : notable(verdicts)) {
+    if (devices_.size() > kMostShown && summary.shown.size() == kShownOfFleet) break;
+    const std::size_t latest = device->runs.back();
+    if (!available(latest)) continue;
+    summary.shown.push_back({.number = latest, .verdict = verdicts[latest]});
+    if (device->runs.size() > 1) summary.shown.back().history = history_of(device->runs, log_, verdicts);
   }
-
-  std::set<std::string> faulty;
-  for (const std::size_t device : model.devices) {
-    for (const Fault& fault : verdicts[device].faults) {
-      if (++group.outlier_count > kListedOutliers) continue;
-      Outlier outlier{.device = verdicts[device].origin.title(), .id = fault.result, .text = fault.text};
-      if (const auto entry = model.index.find(fault.result); entry != model.index.end()) {
-        const Readings& readings = model.figures[entry->second].by_device;
-        const auto own = std::ranges::lower_bound(readings, device, {}, &Readings::value_type::first);
-        if (own != readings.end() && own->first == device) {
-          outlier.deviation = own->second / all[entry->second].median - 1;
-          faulty.insert(fault.result);
-        }
-      }
-      group.outliers.push_back(std::move(outlier));
-    }
-  }
-
-  // A curve's many points would bury the roofs, so one is drawn only where it has an outlier.
-  for (std::size_t i = 0; i < all.size(); ++i) {
-    if (all[i].count >= kSmallestGroup && (!model.figures[i].on_curve || faulty.contains(all[i].id))) {
-      group.distributions.push_back(std::move(all[i]));
-    }
-  }
-  return group;
-}
-
-Fleet::Summary Fleet::summary() const {
-  std::vector<DeviceVerdict> verdicts = verdicts_;
-  const auto passed = [&](std::size_t device) { return verdicts[device].passed(); };
-  Summary summary;
-  for (const auto& [key, model] : models_) {
-    model.peers.judge(verdicts);
-    const auto sound = std::ranges::find_if(model.devices, passed);
-    if (sound != model.devices.end()) summary.notable.push_back(*sound);
-    if (size() > 1 &&
-        (model.devices.size() >= kSmallestGroup || !std::ranges::all_of(model.devices, passed))) {
-      summary.groups.push_back(group_of(model, verdicts));
-    }
-  }
-  for (std::size_t device = 0; device < size(); ++device) {
-    if (!passed(device)) summary.notable.push_back(device);
-  }
+  give_titles(summary);
+  list_failures(verdicts, summary);
   return summary;
 }
 

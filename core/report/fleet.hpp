@@ -1,29 +1,31 @@
-// Many devices, boiled down to a size that does not depend on how many.
+// Many devices and their runs, boiled down to a size that does not depend on how many devices there are.
 #pragma once
 
-#include <map>
-#include <vector>
+#include <functional>
 
 #include "check/check.hpp"
+#include "report/distribution.hpp"
+#include "report/history.hpp"
 
 namespace roofbench {
 
-/// Of a histogram, as a fraction of the median.
-constexpr double kBinWidth = 0.0025;
+/// Up to so many devices are all shown in full.
+constexpr std::size_t kMostShown = 16;
 
-/// One result across like devices.
-struct Distribution {
-  std::string id, unit;
-  std::size_t count = 0;
-  double median = 0, lowest = 0, highest = 0;
-  std::vector<std::pair<double, int>> bins;  ///< the distance from the median, and how many are there
+/// A device that the page shows in full, in its latest run.
+struct Shown {
+  std::size_t number = 0;  ///< of that run
+  std::string title;
+  DeviceVerdict verdict;
+  std::optional<DeviceHistory> history;  ///< where it has several runs
+  Run run;                               ///< with this one device; the fleet leaves it empty
 };
 
-/// A fault that `roofbench check` finds.
-struct Outlier {
-  std::string device, id;
-  Figure deviation;  ///< from the median; null for a fault that is not about one figure
-  std::string text;
+/// A device whose latest run fails, or a host that lacks results.
+struct Failure {
+  std::string title;
+  std::optional<std::size_t> shown;  ///< its place among the devices shown
+  Strings faults;
 };
 
 /// Like devices.
@@ -31,42 +33,43 @@ struct Group {
   std::string name;
   std::size_t size = 0;
   std::vector<Distribution> distributions;
-  std::vector<Outlier> outliers;  ///< the first of `outlier_count`
-  std::size_t outlier_count = 0;
 };
 
-/// Devices are numbered in the order added.
+struct FleetSummary {
+  std::size_t device_count = 0, failed_devices = 0, absences = 0, failed_earlier_runs = 0;
+  std::vector<Failure> failures;  ///< the first of the absences and the failed devices
+  std::vector<Group> groups;
+  std::vector<Shown> shown;
+};
+
+/// Runs are numbered in the order added. Those of one device count as one device.
 class Fleet {
  public:
-  struct Summary {
-    std::vector<Group> groups;
-    std::vector<std::size_t> notable;  ///< a sound device of each model, then the faulty ones
-  };
-
   void add(const Path& file, const Run& run, const DeviceResults& device);
+  void add_empty_run(const Path& file, const Run& run) { checker_.add_empty_run(file, run); }
 
-  std::size_t size() const { return verdicts_.size(); }
-  Path file_of(std::size_t device) const { return verdicts_[device].origin.file; }
+  std::size_t run_count() const { return files_.size(); }
+  const Path& file_of(std::size_t run) const { return files_[run]; }
 
-  Summary summary() const;
+  /// Only runs that are still `available` are chosen to be shown.
+  FleetSummary summary(const std::function<bool(std::size_t run)>& available) const;
 
  private:
-  struct Figures {
-    std::string id, unit;
-    bool on_curve = false;
-    std::vector<std::pair<std::size_t, double>> by_device;  ///< ascending by device
-  };
-  struct Model {
-    Peers peers;
-    std::vector<std::size_t> devices;
-    std::map<std::string, std::size_t> index;  ///< into `figures`, which keep the results' order
-    std::vector<Figures> figures;
+  struct Device {
+    std::string model;              ///< in its latest run
+    std::vector<std::size_t> runs;  ///< from the oldest to the latest
+    std::vector<std::int64_t> starts;
   };
 
-  static Group group_of(const Model& model, const std::vector<DeviceVerdict>& verdicts);
+  std::vector<const Device*> notable(const std::vector<DeviceVerdict>& verdicts) const;
+  std::vector<Group> groups(const std::vector<DeviceVerdict>& verdicts) const;
+  void list_failures(const std::vector<DeviceVerdict>& verdicts, FleetSummary& summary) const;
 
-  std::vector<DeviceVerdict> verdicts_;
-  std::map<std::string, Model> models_;
+  Checker checker_;
+  RunLog log_;
+  std::vector<Path> files_;  ///< by run
+  std::vector<Device> devices_;
+  std::map<std::string, std::size_t> by_identity_;  ///< into `devices_`
 };
 
 }  // namespace roofbench

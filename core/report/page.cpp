@@ -1,84 +1,104 @@
 #include "report/page.hpp"
 
+#include "check/output.hpp"
 #include "embedded/d3.js.h"
 #include "embedded/d3.licence.h"
 #include "embedded/page.html.h"
-#include "results/gap.hpp"
+#include "report/device_data.hpp"
 #include "results/json.hpp"
-#include "util/json.hpp"
+#include "results/units.hpp"
 
 namespace roofbench {
 
-void fields(Gap& gap, auto field) {
-  field("limit", gap.limit);
-  field("reached", gap.reached);
-  field("clock", gap.clock);
-  field("rest", gap.rest);
+// page/data.js describes all this as the scripts see it.
+
+void to_json(Json& json, const Heading& heading) {
+  const Json result = heading.first;
+  json = {{"id", heading.first.id()}, {"title", display_name(heading.first)}, {"curve", heading.curve}};
+  for (const char* key : {"unit", "base_unit", "unit_scale", "quantity"}) json[key] = result[key];
 }
 
-void fields(UserKernel& kernel, auto field) {
-  field("name", kernel.name);
-  field("flops", kernel.flops);
-  field("bytes", kernel.bytes);
-  field("seconds", kernel.seconds);
-  field("datatype", kernel.datatype);
+void fields(Failure& failure, auto field) {
+  field("title", failure.title);
+  field("shown", failure.shown);
+  field("faults", failure.faults);
+}
+
+void fields(Outlier& outlier, auto field) {
+  field("device", outlier.device);
+  field("deviation", outlier.deviation);
+  field("text", outlier.text);
 }
 
 void fields(Distribution& distribution, auto field) {
-  field("id", distribution.id);
-  field("unit", distribution.unit);
+  field("heading", distribution.heading);
   field("count", distribution.count);
   field("median", distribution.median);
   field("lowest", distribution.lowest);
   field("highest", distribution.highest);
   field("bins", distribution.bins);
-}
-
-void fields(Outlier& outlier, auto field) {
-  field("device", outlier.device);
-  field("id", outlier.id);
-  field("deviation", outlier.deviation);
-  field("text", outlier.text);
+  field("outliers", distribution.outliers);
 }
 
 void fields(Group& group, auto field) {
   field("name", group.name);
   field("size", group.size);
   field("distributions", group.distributions);
-  field("outliers", group.outliers);
-  field("outlier_count", group.outlier_count);
+}
+
+void fields(SetupChange& change, auto field) {
+  field("name", change.name);
+  field("before", change.before);
+  field("after", change.after);
+}
+
+void fields(PastRun& run, auto field) {
+  field("started", run.started);
+  field("changes", run.changes);
+  field("faults", run.faults);
+}
+
+void fields(Course& course, auto field) {
+  field("heading", course.heading);
+  field("values", course.values);
+  field("faulty", course.is_faulty);
+}
+
+void fields(DeviceHistory& history, auto field) {
+  field("runs", history.runs);
+  field("courses", history.courses);
 }
 
 namespace {
-
-Json device_json(const Shown& shown) {
-  Json run = shown.run;
-  Json device = std::move(run["devices"][0]);
-  run.erase("devices");
-  device.erase("table");
-  device["run"] = std::move(run);
-  device["file"] = shown.file.string();
-  auto entry = device["results"].begin();
-  for (const Result& result : shown.run.devices[0].results) {
-    Json& json = *entry++;
-    json["id"] = result.id();
-    json["gap"] = gap_of(result);
-    if (!json["gap"].is_null()) json["gap"]["text"] = explain_gap(result);
-  }
-  return device;
-}
 
 /// JSON with no '<', so that no name can end the script element that holds it.
 std::string inert_text(const Json& json) { return joined(split(json_text(json), '<'), "\\u003c"); }
 
 }  // namespace
 
-std::string render_page(const Page& page) {
-  Json data{{"devices", Json::array()}, {"device_count", page.device_count},
-            {"groups", page.groups},    {"bin_width", kBinWidth},
-            {"kernels", page.kernels},  {"limit_tolerance", kLimitTolerance},
-            {"licence", d3_licence}};
-  for (const Shown& shown : page.devices) data["devices"].push_back(device_json(shown));
+std::string render_page(const FleetSummary& fleet, const std::vector<Analysis>& analyses) {
+  Json devices = Json::array();
+  KernelData kernels;
+  for (const Shown& shown : fleet.shown) {
+    Json device = device_data(shown.run);
+    device["title"] = shown.title;
+    device["file"] = shown.verdict.origin.file;
+    device["passed"] = shown.verdict.passed();
+    device["verdict_remarks"] = remark_lines(shown.verdict);
+    device["history"] = shown.history;
+    kernels.add_to(device, analyses.empty() ? Analysis() : analyses[devices.size()]);
+    devices.push_back(std::move(device));
+  }
+  const Json data{{"devices", std::move(devices)},
+                  {"device_count", fleet.device_count},
+                  {"failed_devices", fleet.failed_devices},
+                  {"absences", fleet.absences},
+                  {"failed_earlier_runs", fleet.failed_earlier_runs},
+                  {"failures", fleet.failures},
+                  {"groups", fleet.groups},
+                  {"bin_width", kBinWidth},
+                  {"kernel_names", kernels.names()},
+                  {"licence", d3_licence}};
 
   std::string html = page_html;
   const auto fill = [&](std::string_view slot, const std::string& text) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "arch/tables.hpp"
 #include "results/results.hpp"
 #include "util/files.hpp"
 
@@ -13,7 +14,9 @@ namespace roofbench {
 /// The text of report.html.
 std::string report_html(const Run& run);
 
-/// The same for results on disk, with the user's kernels from `points`. Throws InputError.
-std::string report_html(const std::vector<Path>& results, const std::optional<Path>& points);
+/// The same for results on disk, with the user's kernels from `points`, a profile or a points file. Throws
+/// InputError.
+std::string report_html(const std::vector<Path>& results, const std::optional<Path>& points,
+                        const ArchTables& tables);
 
 }  // namespace roofbench

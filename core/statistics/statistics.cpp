@@ -26,6 +26,13 @@ double mean(const std::vector<double>& values) {
   return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
 }
 
+double quantile(std::vector<double> values, double share) {
+  std::ranges::sort(values);
+  const double place = share * static_cast<double>(values.size() - 1);
+  const auto below = static_cast<std::size_t>(place);
+  return std::lerp(values[below], values[std::min(below + 1, values.size() - 1)], place - std::floor(place));
+}
+
 std::optional<double> standard_deviation(const std::vector<double>& values) {
   if (values.size() < 2) return std::nullopt;
   const double centre = mean(values);

@@ -9,6 +9,9 @@ namespace roofbench {
 double median(std::vector<double> values);
 double mean(const std::vector<double>& values);
 
+/// The value below which `share` of them lie, interpolated between the two nearest.
+double quantile(std::vector<double> values, double share);
+
 /// Unknown for a single value.
 std::optional<double> standard_deviation(const std::vector<double>& values);
 

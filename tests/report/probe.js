@@ -7,23 +7,59 @@ const tips = (selector) =>
     .map((node) => node.dataset.tip)
     .join("\n");
 const rows = (selector) =>
-  all(`${selector} tbody tr`).map((row) => [...row.cells].map((cell) => cell.textContent).join("|"));
+  all(`${selector} tbody tr, tr${selector}`).map((row) =>
+    [...row.cells].map((cell) => cell.textContent).join("|"),
+  );
 
-// Hands a value to the test through the outer page, in characters that HTML leaves alone.
-function answer(value) {
-  const escape = (letter) => `\\u${letter.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  parent.document.body.append(`ANSWER${JSON.stringify(value).replace(/[<>&\u00a0]/g, escape)}END`);
-}
+const figures = (selector) => all(`${selector} svg`).map((svg) => svg.ariaLabel);
+const chosen = (id) => document.getElementById(id)[["limits", "sparse"].includes(id) ? "checked" : "value"];
+const tooltip = () => (document.getElementById("tooltip").hidden ? "" : texts("#tooltip")[0]);
 
-function choose(id, value) {
+// Resolves once the page has handled the events that are due.
+const settled = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+
+function set(id, value) {
   const control = document.getElementById(id);
   control[control.type === "checkbox" ? "checked" : "value"] = value;
   control.dispatchEvent(new Event("change"));
 }
 
+async function tabTo(selector) {
+  for (let presses = 0; !document.activeElement.matches(selector); presses++) {
+    if (presses === 40) throw new Error(`the Tab key does not reach ${selector}`);
+    await press("Tab");
+  }
+}
+
+// The tips of the marks that the arrow key does not come to, from the mark that has the focus.
+async function marksNotReached(section) {
+  const marks = new Set(all(`${section} :not(text)[data-tip]`));
+  for (let presses = marks.size; presses > 0; presses--) {
+    await press("ArrowRight");
+    if (tooltip() === document.activeElement.dataset.tip) marks.delete(document.activeElement);
+  }
+  return [...marks].map((mark) => mark.dataset.tip);
+}
+
+// Moves the pointer to a place where that element is on top.
+async function pointAt(selector) {
+  const element = document.querySelector(selector);
+  element.scrollIntoView({block: "center"});
+  await settled();
+  const {left, top, right, bottom} = element.getBoundingClientRect();
+  const places = d3.cross(d3.range(Math.ceil(left), right, 3), d3.range(Math.ceil(top), bottom, 3));
+  await movePointer(...places.find(([x, y]) => document.elementFromPoint(x, y) === element));
+}
+
+async function faultsAtWidth(width) {
+  await setWidth(width);
+  await settled();
+  return layoutFaults();
+}
+
 function hover(mark) {
   mark.dispatchEvent(new PointerEvent("pointermove", {bubbles: true}));
-  return document.getElementById("tooltip").innerText;
+  return tooltip();
 }
 
 function exportedText(section) {
@@ -68,19 +104,17 @@ function layoutFaults() {
 }
 
 // The same at a desk's, a tablet's and a phone's width, for all datatypes and for some alone.
-function faultsInEveryView() {
-  return [1200, 700, 340].flatMap((width) => {
-    frameElement.width = width;
-    dispatchEvent(new Event("resize"));
-    const datatypes = all("#datatype option")
-      .map((option) => option.value)
-      .slice(0, 3)
-      .reverse();
-    return [
-      ...layoutFaults(),
-      ...datatypes.flatMap((datatype) => (choose("datatype", datatype), layoutFaults())),
-    ].map((fault) => `${width}px: ${fault}`);
-  });
+async function faultsInEveryView() {
+  const faults = [];
+  for (const width of [1200, 700, 340]) {
+    const found = await faultsAtWidth(width);
+    for (const {value} of all("#datatype option").slice(0, 3).reverse()) {
+      set("datatype", value);
+      found.push(...layoutFaults());
+    }
+    faults.push(...found.map((fault) => `${width}px: ${fault}`));
+  }
+  return faults;
 }
 
 // The lowest contrast between a figure's text and the page, as WCAG defines it.
@@ -99,3 +133,5 @@ function lowestContrast() {
       .map((text) => Math.max(text / page, page / text)),
   );
 }
+
+const pageColour = () => getComputedStyle(document.body).backgroundColor;

@@ -1,16 +1,30 @@
-// Numbers as text.
+// Numbers as text. A unit takes prefixes only where its result declares a base unit.
 
-const PREFIXES = ["", "k", "M", "G", "T", "P", "E"];
+/** @typedef {{unit: string, base_unit: string, unit_scale: number, quantity: string}} Unit as a Result declares it */
+
+const PREFIXES = ["n", "µ", "m", "", "k", "M", "G", "T", "P", "E"];
+
+/** @type {(unit: string) => Unit} */
+const fixedUnit = (unit) => ({unit, base_unit: "", unit_scale: 1, quantity: "other"});
+
+const [MEGAHERTZ, WATTS, CYCLES] = ["MHz", "W", "cycles"].map(fixedUnit);
+const SECONDS = {unit: "s", base_unit: "s", unit_scale: 1, quantity: "time"};
+const OPERATION_RATE = {unit: "OP/s", base_unit: "OP/s", unit_scale: 1, quantity: "operation_rate"};
 
 /**
- * A rate without its unit's prefix: 2 GB/s is 2e9 B/s. Any other unit is left alone.
+ * The unit in which to write a value of this size, and the factor that takes it there.
  * @param {number} value
- * @param {string} unit
- * @returns {{value: number, unit: string}}
+ * @param {Unit} unit
+ * @returns {{name: string, factor: number}}
  */
-function unprefixed(value, unit) {
-  const match = /^([kMGTP])(.+\/s)$/.exec(unit);
-  return match ? {value: value * 1000 ** PREFIXES.indexOf(match[1]), unit: match[2]} : {value, unit};
+function suitedUnit(value, {unit, base_unit, unit_scale, quantity}) {
+  if (!base_unit || !value) return {name: unit, factor: 1};
+  const none = PREFIXES.indexOf("");
+  const power = Math.floor(Math.log10(Math.abs(value) * unit_scale) / 3 + 1e-9);
+  // Nobody reads kiloseconds, or millibytes.
+  const [least, most] = quantity === "time" ? [0, none] : [none, PREFIXES.length - 1];
+  const step = Math.max(least, Math.min(most, none + power));
+  return {name: PREFIXES[step] + base_unit, factor: unit_scale / 1000 ** (step - none)};
 }
 
 /**
@@ -20,22 +34,22 @@ function unprefixed(value, unit) {
  */
 function rounded(value, digits = 3) {
   const size = Math.abs(value);
-  return d3.format(size >= 1e9 || (size > 0 && size < 1e-4) ? `.${digits - 1}~e` : `,.${digits}~r`)(value);
+  if (size >= 1e9 || (size > 0 && size < 1e-4)) return d3.format(`.${digits - 1}~e`)(value);
+  return d3.format(`${size >= 1e4 ? "," : ""}.${digits}~r`)(value);
 }
 
 /**
  * As "3.01 TB/s"; empty where the value is unknown.
  * @param {?number} value
- * @param {string} unit
+ * @param {Unit} unit
  * @param {number} digits
  * @returns {string}
  */
 function quantity(value, unit, digits = 3) {
   if (value === null) return "";
-  if (!unit.endsWith("/s")) return `${rounded(value, digits)} ${unit}`.trim();
-  const rate = unprefixed(Number(value.toPrecision(digits)), unit);
-  const step = Math.min(PREFIXES.length - 1, Math.floor(Math.log10(Math.max(1, Math.abs(rate.value))) / 3));
-  return `${d3.format(`.${digits}r`)(rate.value / 1000 ** step)} ${PREFIXES[step]}${rate.unit}`;
+  if (!unit.base_unit || !value) return `${rounded(value, digits)} ${unit.unit}`.trim();
+  const {name, factor} = suitedUnit(Number(value.toPrecision(digits)), unit);
+  return `${d3.format(`.${digits}r`)(Number(value.toPrecision(digits)) * factor)} ${name}`;
 }
 
 /**
@@ -44,17 +58,14 @@ function quantity(value, unit, digits = 3) {
  */
 function byteSize(bytes) {
   const step = Math.min(4, Math.floor(Math.log2(Math.max(1, bytes)) / 10));
-  return `${rounded(bytes / 1024 ** step)} ${["B", "KiB", "MiB", "GiB", "TiB"][step]}`;
+  return `${rounded(bytes / 1024 ** step, 4)} ${["B", "KiB", "MiB", "GiB", "TiB"][step]}`;
 }
 
-/**
- * @param {number} seconds
- * @returns {string}
- */
-const duration = (seconds) =>
-  d3
-    .format(".3~s")(seconds)
-    .replace(/[^\d]?$/, " $&s");
+/** @type {(seconds: ?number) => string} */
+const duration = (seconds) => quantity(seconds, SECONDS);
+
+/** @type {(count: number, noun: string) => string} */
+const counted = (count, noun) => `${rounded(count, 9)} ${noun}${count === 1 ? "" : "s"}`;
 
 /** @type {(fraction: number) => string} */
 const percent = d3.format(".1%");
@@ -62,31 +73,46 @@ const percent = d3.format(".1%");
 /** @type {(fraction: number) => string} */
 const signedPercent = (fraction) => (Math.abs(fraction) < 1e-9 ? "0" : d3.format("+.2~%")(fraction));
 
-/**
- * @param {Result} result
- * @returns {boolean}
- */
+/** @typedef {string | false | 0 | null | undefined} Part of a text, or nothing */
+
+/** @type {(...parts: Part[]) => string[]} */
+const present = (...parts) => parts.flatMap((part) => part || []);
+
+/** @type {(...parts: Part[]) => string} */
+const lines = (...parts) => present(...parts).join("\n");
+
+/** @type {(result: Result) => result is Measured} */
 const isMeasured = (result) => result.status === "ok" && result.value !== null;
+
+/** @type {(result: Result, key: string) => boolean} */
+const isSize = (result, key) => result.setting_units[key] === "B" && typeof result.params[key] === "number";
+
+/** @type {(result: Result, key: string) => string} */
+const settingText = (result, key) =>
+  isSize(result, key)
+    ? byteSize(result.params[key])
+    : present(String(result.params[key]), result.setting_units[key]).join(" ");
+
+/** @type {(result: Result, keys: string[]) => string} */
+const settingsText = (result, keys) =>
+  keys
+    .filter((key) => key in result.params)
+    .map((key) => `${key}=${settingText(result, key)}`)
+    .join(" ");
 
 /**
  * @param {Result} result
  * @returns {string} its name and figures, for a tooltip
  */
 function describeResult(result) {
-  const perClock = result.better === "lower" ? "cycles" : "per clock and compute unit";
+  const perClock = result.quantity === "time" ? CYCLES : fixedUnit("per clock and compute unit");
   return lines(
-    result.id,
-    quantity(result.value, result.unit, 4),
+    result.title,
+    quantity(result.value, result, 4),
     quantity(result.per_clock, perClock, 4),
     result.gap && `${percent(result.gap.reached)} of the limit: ${result.gap.text}`,
   );
 }
-
-/**
- * @param {...(string|null|false)} parts
- * @returns {string} those that are there, one to a line
- */
-const lines = (...parts) => parts.filter(Boolean).join("\n");
 
 /**
  * @template T
@@ -103,3 +129,12 @@ function groupBy(items, keyOf) {
   }
   return [...groups];
 }
+
+/**
+ * @template T
+ * @param {T[]} items
+ * @param {number} size
+ * @returns {T[][]}
+ */
+const inChunks = (items, size) =>
+  d3.range(0, items.length, size).map((first) => items.slice(first, first + size));

@@ -41,6 +41,20 @@ class Room {
   }
 
   /**
+   * @param {number} x
+   * @param {number} y
+   * @param {number} radius
+   */
+  avoidDisc(x, y, radius) {
+    const reach = radius - 5; // a label keeps its distance from each of these points
+    const angles = reach > 0 ? d3.range(0, 2 * Math.PI, Math.PI / 4) : [];
+    this.marks.push(
+      [x, y],
+      ...angles.map((angle) => [x + reach * Math.cos(angle), y + reach * Math.sin(angle)]),
+    );
+  }
+
+  /**
    * Writes the text at the first free place, preferring one that crosses no line.
    * @param {string} text
    * @param {(width: number) => number[][]} places centres to try, given the text's width
@@ -64,7 +78,7 @@ class Room {
     const free = places(width).filter(
       (centre) => this.isFree(boxAt(centre)) && !covers(centre, this.marks, 3),
     );
-    const crossesLine = (centre) => covers(centre, this.lines, 0);
+    const crossesLine = (/** @type {number[]} */ centre) => covers(centre, this.lines, 0);
     const best = free.find((centre) => !crossesLine(centre)) ?? (angle === 0 && free[0]);
     if (!best) return false;
     const [x, y] = best;
@@ -82,13 +96,14 @@ class Room {
    * @param {number} x
    * @param {number} y
    * @param {Record<string, any>} attributes
+   * @param {number} radius of the mark that it names
    * @returns {boolean}
    */
-  placeBeside(text, x, y, attributes) {
-    const sides = [0, 1.2, -1.2].flatMap((j) => (j ? [0, 1, -1] : [1, -1]).map((i) => [i, j]));
+  placeBeside(text, x, y, attributes, radius = 5) {
+    const sides = [0, 1.1, -1.1].flatMap((j) => (j ? [0, 1, -1] : [1, -1]).map((i) => [i, j]));
     return this.place(
       text,
-      (width) => sides.map(([i, j]) => [x + i * (width / 2 + 8), y + j * 13]),
+      (width) => sides.map(([i, j]) => [x + i * (width / 2 + radius + 1), y + j * (radius + 7)]),
       attributes,
     );
   }
@@ -132,7 +147,8 @@ function spreadOut(wanted, min, max) {
       const before = crowds[crowds.length - 1];
       if (!before || before.first + before.size * LINE_HEIGHT <= crowd.first) break;
       crowd.sum += before.sum;
-      crowd.size += crowds.pop().size;
+      crowd.size += before.size;
+      crowds.pop();
     }
     crowds.push(crowd);
   }

@@ -1,132 +1,148 @@
-// Puts the page together, and again whenever a choice or the window's width changes.
+// Puts the page together, and redraws the parts that a choice affects.
 
-const titles = deviceTitles(data.devices);
+/**
+ * @typedef {(node: Nodes, device: Device, view: View) => void} DrawPart
+ * @typedef {{draw: DrawPart, uses?: (keyof View)[]}} SectionPart `uses` are the choices, beside the device,
+ *   that it is redrawn for. A control is not redrawn for its own choice, so that it is never taken from under
+ *   the reader's hand.
+ * @typedef {{id: string, title: string, parts: SectionPart[]}} Section left out if its parts draw nothing
+ */
 
-/** The first view can be given in the address: #device=1&datatype=NAME&limits=0&sparse=1. @returns {View} */
-function requestedView() {
-  const request = new URLSearchParams(location.hash.slice(1));
-  const device = Number(request.get("device"));
-  return {
-    device: data.devices[device] ? device : 0,
-    datatype: request.get("datatype") ?? "",
-    limits: request.get("limits") !== "0",
-    sparse: request.get("sparse") === "1",
-  };
-}
+/** @type {(keyof View)[]} */
+const ROOF_CHOICES = ["datatype", "limits", "sparse"];
+/** @type {(keyof View)[]} */
+const KERNEL_CHOICES = ["kernel", "filter", "sort", "page"];
+
+/** @type {Section} */
+const FLEET = {id: "fleet", title: "Fleet", parts: [{draw: drawFleet}]};
+const showsEveryDevice = data.device_count === data.devices.length;
+
+/** @type {Section[]} */
+const SECTIONS = [
+  {id: "verdict", title: "Verdict", parts: [{draw: drawVerdict}]},
+  ...(showsEveryDevice ? [] : [FLEET]),
+  {
+    id: "roofline",
+    title: "Roofline",
+    parts: [{draw: drawRooflineControls}, {draw: drawRoofline, uses: [...ROOF_CHOICES, ...KERNEL_CHOICES]}],
+  },
+  {
+    id: "kernels",
+    title: "Kernels",
+    parts: [{draw: drawKernelSummary}, {draw: drawKernelTable, uses: KERNEL_CHOICES}, {draw: drawPoints}],
+  },
+  {id: "history", title: "History", parts: [{draw: drawHistoryLead}, {draw: drawHistory, uses: ["history"]}]},
+  {id: "gaps", title: "Gaps", parts: [{draw: drawGaps}]},
+  {id: "results", title: "Results", parts: [{draw: drawResults}]},
+  {id: "sweeps", title: "Sweeps", parts: [{draw: drawSweeps}]},
+  {id: "sustained", title: "Under load", parts: [{draw: drawSustained}]},
+  {id: "spread", title: "Spread", parts: [{draw: drawSpread}]},
+  {id: "context", title: "Context", parts: [{draw: drawContext}]},
+  {id: "side-by-side", title: "Side by side", parts: [{draw: drawSideBySide, uses: ROOF_CHOICES}]},
+  ...(showsEveryDevice ? [FLEET] : []),
+];
+
+let currentView = DEFAULT_VIEW;
+let isPrinting = false;
 
 /** @param {Device} device */
-function addHeader(device) {
+function drawHeader(device) {
   const header = d3.select("main").append("header");
-  const title = data.device_count > 1 ? `${rounded(data.device_count, 9)} devices` : device.name || titles[0];
+  const isAlone = data.device_count === 1;
+  const title = isAlone ? device.title : counted(data.device_count, "device");
   document.title = `roofbench report: ${title}`;
   header.append("h1").text(title);
-  const facts = [
+  const facts = present(
     device.arch,
-    device.compute_units && `${device.compute_units} compute units`,
+    device.compute_units && counted(device.compute_units, "compute unit"),
     device.partition,
     device.run.host,
     device.run.started,
-  ];
-  header
-    .append("p")
-    .text(["roofbench report", ...(data.device_count > 1 ? [] : facts)].filter(Boolean).join(" · "));
+    device.history && `the latest of ${device.history.runs.length} runs`,
+  );
+  header.append("p").text(["roofbench report", ...(isAlone ? facts : [])].join(" · "));
   header.append("nav");
 }
 
-/**
- * @param {Device} device
- * @param {View} view
- */
-function rooflineSection(device, view) {
-  const node = section("roofline", "Roofline");
-  const controls = node.append("div").attr("class", "controls");
-  const change = (choice) => render({...view, ...choice});
-  const {memory, compute} = roofsOf(device);
-  if (titles.length > 1) {
-    selector(
-      controls,
-      "Device",
-      titles.map((title, i) => [String(i), title]),
-      String(view.device),
-      (i) => change({device: Number(i)}),
-    );
-  }
-  const datatypes = datatypesOf(device).map((datatype) => [datatype, datatype]);
-  if (datatypes.length)
-    selector(controls, "Datatype", [["", "all"], ...datatypes], view.datatype, (datatype) =>
-      change({datatype}),
-    );
-  if ([...memory, ...compute].some((roof) => roof.limit)) {
-    checkbox(controls, "limits", "Theoretical roofs", view.limits, (limits) => change({limits}));
-  }
-  if (compute.some((roof) => roof.kind === "sparse")) {
-    checkbox(controls, "sparse", "Sparse roofs", view.sparse, (sparse) => change({sparse}));
-  }
-  for (const warning of warningsOn(device)) node.append("p").attr("class", "alert").text(warning);
-
-  const scene = sceneOf(device, data.kernels, view);
-  if (!hasContent(scene)) {
-    node.append("p").text("No roof was measured on this device.");
-    return;
-  }
-  const subject = titles.length > 1 ? titles[view.device] : device.name || titles[0];
-  figure(node, "roofline", [subject, view.datatype].filter(Boolean).join(", "), roofline(scene));
-  const chosen = [...scene.roofs.memory, ...scene.roofs.compute].filter((roof) => roof.rivals);
-  node
-    .append("p")
-    .text(
-      [
-        "Solid roofs are measured. At a ridge point's intensity, memory stops being the bound.",
-        ...chosen.map(
-          (roof) => `${roof.name} is ${roof.result.id}, the highest of ${roof.rivals + 1} results.`,
-        ),
-      ].join(" "),
-    );
-}
-
-/**
- * @param {Device} device
- * @returns {string[]}
- */
-function datatypesOf(device) {
-  const labels = [
-    ...roofsOf(device).compute.map((roof) => roof.label),
-    ...kernelsOf(device, data.kernels).map((kernel) => kernel.datatype),
-  ];
-  return [...new Set(labels.filter(Boolean))].sort((a, b) => a.localeCompare(b, "en", {numeric: true}));
-}
-
-/** @param {View} wanted */
-function render(wanted) {
-  const [focused, scrolled] = [document.activeElement?.id, scrollY];
-  const device = data.devices[wanted.device];
-  const view = {...wanted, datatype: datatypesOf(device).includes(wanted.datatype) ? wanted.datatype : ""};
-  const sweeps = sweepsOf(device);
-  const onCurves = new Set(resultsOnCurves(sweeps));
-  const single = device.results.filter((result) => !onCurves.has(result));
-  const isFleet = data.device_count > data.devices.length;
-
+function drawPage() {
+  const device = data.devices[currentView.device];
   d3.select("main").text("");
-  addHeader(device);
-  if (isFleet) fleetSection(data.groups);
-  rooflineSection(device, view);
-  kernelsSection(device, data.kernels, view);
-  gapsSection(single);
-  resultsSection(single, sweeps);
-  sweepsSection(device, sweeps);
-  sustainedSection(single.filter(isMeasured));
-  spreadSection(single.filter(isMeasured));
-  contextSection(device);
-  sideBySideSection(data, titles, view);
-  if (!isFleet) fleetSection(data.groups);
+  drawHeader(device);
+  for (const {id, title, parts} of SECTIONS) {
+    const section = d3.select("main").append("section").attr("id", id).attr("tabindex", -1);
+    section.append("h2").text(title);
+    for (const part of parts)
+      part.draw(section.append("div").attr("class", "part").datum(part), device, currentView);
+    if (section.select(".part > *").empty()) {
+      section.remove();
+      continue;
+    }
+    // Following the link itself would put the section's name in place of the choices in the address.
+    const link = /** @type {HTMLElement} */ (
+      d3.select("nav").append("a").attr("href", `#${id}`).text(title).node()
+    );
+    link.addEventListener("click", (event) => {
+      event.preventDefault();
+      goTo(id, "start");
+    });
+  }
+}
 
+/** @param {(keyof View)[]} changed */
+function drawPartsUsing(changed) {
+  /** @type {Nodes} */
+  const parts = d3.selectAll(".part");
+  parts.each(function (/** @type {SectionPart} */ {draw, uses}) {
+    if (uses?.some((key) => changed.includes(key))) {
+      draw(d3.select(this).text(""), data.devices[currentView.device], currentView);
+    }
+  });
+}
+
+/**
+ * Keeps the reader's place: the open folds, the focus and the scrolling.
+ * @param {View} wanted
+ * @param {boolean} whole else only the parts that differ
+ */
+function show(wanted, whole) {
+  const device = wanted.device in data.devices ? wanted.device : 0;
+  const datatype = datatypesOf(data.devices[device]).includes(wanted.datatype) ? wanted.datatype : "";
+  const [before, focused, scrolled] = [currentView, document.activeElement?.id, scrollY];
+  currentView = {...wanted, device, datatype};
+  rememberFolds();
+  if (whole || device !== before.device) drawPage();
+  else drawPartsUsing(differingChoices(currentView, before));
   if (focused) document.getElementById(focused)?.focus({preventScroll: true});
   scrollTo(0, scrolled);
-  const width = document.body.clientWidth;
-  window.onresize = () => document.body.clientWidth !== width && render(view);
 }
 
-for (const type of ["pointermove", "pointerdown"]) document.addEventListener(type, showTooltip);
+/** @param {Partial<View>} choice */
+function choose(choice) {
+  show({...currentView, ...choice}, false);
+  history.replaceState(null, "", addressOf(currentView));
+}
+
+/** Paper has neither folds nor pages of a table. @param {boolean} starts else it has ended */
+function prepareToPrint(starts) {
+  if (starts && !isPrinting) rememberFolds();
+  isPrinting = starts;
+  drawPartsUsing(["page"]);
+  showFolds(isPrinting);
+}
+
 d3.select("#licence").text(data.licence);
-if (data.devices.length) render(requestedView());
-else d3.select("main").text("This run holds no device.");
+if (data.devices.length) {
+  show(viewInAddress(), true);
+  watchMarks();
+  addEventListener("hashchange", () => show(viewInAddress(), true));
+  addEventListener("beforeprint", () => prepareToPrint(true));
+  addEventListener("afterprint", () => prepareToPrint(false));
+  let width = document.body.clientWidth;
+  addEventListener("resize", () => {
+    if (isPrinting || document.body.clientWidth === width) return;
+    width = document.body.clientWidth;
+    show(currentView, true);
+  });
+} else {
+  d3.select("main").text("This run holds no device.");
+}

@@ -2,6 +2,9 @@
 
 /** @typedef {{scale: Scale, title: string, format: (value: number) => string, ticks?: number[]}} Axis */
 
+/** The lowest and the highest of values that are not empty. @type {(values: number[]) => number[]} */
+const extent = (values) => d3.extent(values).map(Number);
+
 /**
  * @param {number[]} values positive
  * @param {number} base
@@ -9,8 +12,8 @@
  * @returns {Axis}
  */
 function logAxis(values, base, rest) {
-  const [low, high] = d3.extent(values);
-  const power = (value) => Math.log(value) / Math.log(base);
+  const [low, high] = extent(values);
+  const power = (/** @type {number} */ value) => Math.log(value) / Math.log(base);
   const ticks = d3
     .range(Math.ceil(power(low) - 1e-9), power(high) + 1e-9)
     .map((exponent) => base ** exponent);
@@ -24,7 +27,7 @@ function logAxis(values, base, rest) {
  * @returns {Axis}
  */
 function linearAxis(values, title, format = (value) => rounded(value, 5)) {
-  const [low, high] = d3.extent(values);
+  const [low, high] = extent(values);
   const pad = low === high ? Math.abs(low) * 0.01 || 1 : 0;
   return {
     scale: d3
@@ -44,9 +47,8 @@ function linearAxis(values, title, format = (value) => rounded(value, 5)) {
  */
 function fittingTicks({scale, format, ticks = scale.ticks(6)}, sizeOf) {
   if (ticks.length < 2) return ticks;
-  const stride = Math.ceil(
-    (d3.max(ticks, (tick) => sizeOf(format(tick))) + 10) / Math.abs(scale(ticks[1]) - scale(ticks[0])),
-  );
+  const [, largest] = extent(ticks.map((tick) => sizeOf(format(tick))));
+  const stride = Math.ceil((largest + 10) / Math.abs(scale(ticks[1]) - scale(ticks[0])));
   const anchor = Math.max(0, ticks.indexOf(0));
   return ticks.filter((_, i) => (i - anchor) % stride === 0);
 }
@@ -91,7 +93,7 @@ function addXAxis(svg, axis, box, width) {
 function addFrame(svg, x, y, {top, width, height, margin = 22}) {
   y.scale.range([top + 8 + height, top + 8]);
   const ticks = fittingTicks(y, () => LINE_HEIGHT);
-  const left = 26 + (d3.max(ticks, (tick) => textWidth(y.format(tick))) ?? 0);
+  const left = 26 + widest(ticks.map((tick) => y.format(tick)));
   const box = {left, right: width - margin, top: top + 8, bottom: top + 8 + height};
   for (const tick of ticks) {
     addLine(
@@ -134,12 +136,8 @@ function addFrame(svg, x, y, {top, width, height, margin = 22}) {
 function rowChart({rows, axis, keys = [], name, value, tip, mark}) {
   return (svg, start, width) => {
     const top = addLegend(svg, keys, start, width);
-    const names = d3.max(rows, (row) => textWidth(name(row))) + 12;
-    const values =
-      Math.min(
-        width / 3,
-        d3.max(rows, (row) => textWidth(value(row))),
-      ) + 12;
+    const names = widest(rows.map(name)) + 12;
+    const values = Math.min(width / 3, widest(rows.map(value))) + 12;
     const stacked = names + values > width * 0.55;
     const step = stacked ? 36 : 22;
     const box = {
@@ -178,12 +176,59 @@ function addBar(svg, x0, x1, y, fill, height = 12) {
 /**
  * An axis from zero, in the prefix that suits the values.
  * @param {number[]} values
- * @param {string} unit
+ * @param {Unit} unit
  * @returns {Axis}
  */
 function valueAxis(values, unit) {
-  const highest = d3.max(values);
-  const suited = quantity(highest, unit).replace(/^\S+ ?/, "");
-  const factor = unprefixed(1, unit).value / unprefixed(1, suited).value;
-  return linearAxis([0, highest * 1.04], suited, (value) => rounded(value * factor));
+  const [, highest] = extent(values);
+  const {name, factor} = suitedUnit(highest, unit);
+  return linearAxis([0, highest * 1.04], name, (value) => rounded(value * factor, 4));
+}
+
+/**
+ * An axis that shows change, and so does not start at zero. Its margin keeps noise from filling it.
+ * @param {number[]} values
+ * @param {Unit} unit
+ * @returns {Axis}
+ */
+function closeAxis(values, unit) {
+  const [[lowest, highest], {title, format}] = [extent(values), valueAxis(values, unit)];
+  return linearAxis([lowest * 0.98, highest * 1.02], title, format);
+}
+
+/**
+ * A dashed line from the top of a plot to its bottom.
+ * @param {Nodes} svg
+ * @param {Box} box
+ * @param {number} x
+ * @param {string} stroke
+ * @param {string} tip
+ * @returns {Nodes}
+ */
+const addRule = (svg, {top, bottom}, x, stroke, tip) =>
+  addLine(
+    svg,
+    [
+      [x, top],
+      [x, bottom],
+    ],
+    {stroke, "stroke-dasharray": "4 3"},
+    tip,
+  );
+
+/**
+ * Writes a rule's label on either side of it, as high as there is room.
+ * @param {Room} room
+ * @param {number} x
+ * @param {string} text
+ * @param {Values} attributes
+ * @param {number[]} sides in the order tried: -1 is its left
+ */
+function labelRule(room, x, text, attributes, sides = [-1, 1]) {
+  const rows = d3.range(room.bounds.top + 9, room.bounds.bottom, LINE_HEIGHT);
+  room.place(
+    text,
+    (width) => rows.flatMap((y) => sides.map((side) => [x + side * (width / 2 + 2), y])),
+    attributes,
+  );
 }

@@ -1,48 +1,73 @@
 // One device's results, the causes of their gaps, and the context of its run.
 
-/** @param {Result[]} results */
-function gapsSection(results) {
-  const rows = results.filter((result) => result.gap);
+/** The facts that the backends report in bytes. */
+const SIZE_FACTS = [
+  "memory_bytes",
+  "memory_limit_bytes",
+  "l1_bytes",
+  "l2_bytes",
+  "l3_bytes",
+  "last_cache_total_bytes",
+  "vector_bytes",
+];
+
+/** @type {DrawPart} */
+function drawGaps(node, device) {
+  const rows = singleResults(device).flatMap((result) => (result.gap ? {result, ...result.gap} : []));
   if (!rows.length) return;
-  const [reached, clock, rest] = [seriesStyle(0).colour, "var(--clock)", FAINT];
-  const node = section(
-    "gaps",
-    "Gaps",
-    "The clock's part is what the limit loses at the clock that was read inside " +
-      "the kernel. No cause was measured for the rest. The results table gives each limit's formula.",
+  const colours = {reached: seriesStyle(0).colour, "lost to the clock": HIGHLIGHT, "the rest": FAINT};
+  const chart = rowChart({
+    rows,
+    axis: {
+      scale: d3.scaleLinear().domain(extent([0, 1, ...rows.map((row) => row.reached)])),
+      title: "Share of the limit",
+      format: d3.format(".0%"),
+      ticks: [0, 0.25, 0.5, 0.75, 1],
+    },
+    keys: Object.entries(colours).map(([text, colour]) => ({text, colour, shape: d3.symbolSquare})),
+    name: ({result}) => result.title,
+    value: ({reached}) => percent(reached),
+    tip: ({result}) => lines(describeResult(result), result.peak_formula),
+    mark: (svg, {reached, clock}, x, y) => {
+      addBar(svg, x(0), x(1), y, colours["the rest"]);
+      if (clock !== null && clock > 0) addBar(svg, x(1 - clock), x(1), y, colours["lost to the clock"]);
+      addBar(svg, x(0), x(reached), y, colours.reached);
+    },
+  });
+  node
+    .append("p")
+    .text(
+      "The clock's part is what the limit loses at the clock that was read inside the kernel. No cause was " +
+        "measured for the rest. The results table gives each limit's formula.",
+    );
+  figure(node, "Share of the theoretical limit", chart, "gaps");
+}
+
+/**
+ * @param {Result} result
+ * @returns {string}
+ */
+function figureText(result) {
+  if (!isMeasured(result)) return result.status;
+  return lines(
+    quantity(result.value, result, 4),
+    result.interval !== null && `± ${rounded(100 * result.interval, 2)}%`,
+    result.quantity === "time" && quantity(result.per_clock, CYCLES),
   );
-  figure(
-    node,
-    "gaps",
-    "Share of the theoretical limit",
-    rowChart({
-      rows,
-      axis: {
-        scale: d3.scaleLinear().domain([
-          0,
-          Math.max(
-            1,
-            d3.max(rows, ({gap}) => gap.reached),
-          ),
-        ]),
-        title: "Share of the limit",
-        format: d3.format(".0%"),
-        ticks: [0, 0.25, 0.5, 0.75, 1],
-      },
-      keys: [
-        ["reached", reached],
-        ["lost to the clock", clock],
-        ["the rest", rest],
-      ].map(([text, colour]) => ({text, colour, shape: d3.symbolSquare})),
-      name: (result) => result.id,
-      value: ({gap}) => percent(gap.reached),
-      tip: (result) => lines(describeResult(result), result.peak_formula),
-      mark: (svg, {gap}, x, y) => {
-        addBar(svg, x(0), x(1), y, rest);
-        if (gap.clock > 0) addBar(svg, x(1 - gap.clock), x(1), y, clock);
-        addBar(svg, x(0), x(gap.reached), y, reached);
-      },
-    }),
+}
+
+/**
+ * @param {Result} result
+ * @returns {string}
+ */
+function clockText(result) {
+  if (!isMeasured(result)) return "";
+  const {clock_mhz, driver_clock_mhz, power_watts, power_limit_watts} = result;
+  return lines(
+    quantity(clock_mhz ?? driver_clock_mhz, MEGAHERTZ, 4),
+    clock_mhz === null && driver_clock_mhz !== null && "by the driver",
+    power_watts !== null &&
+      present(quantity(power_watts, WATTS), quantity(power_limit_watts, WATTS)).join(" of "),
   );
 }
 
@@ -52,12 +77,10 @@ function gapsSection(results) {
  */
 function remarksOn(result) {
   if (!isMeasured(result)) return result.reason;
-  const cold =
-    result.cold_seconds !== null && `first call ${duration(result.cold_seconds)}, not among the samples`;
   return lines(
     result.gap?.text,
     result.peak_formula && `limit = ${result.peak_formula}`,
-    cold,
+    result.cold_seconds !== null && `first call ${duration(result.cold_seconds)}, not among the samples`,
     ...result.notes,
   );
 }
@@ -67,72 +90,55 @@ function remarksOn(result) {
  * @param {Result[]} results
  */
 function resultsTable(parent, results) {
-  const ifMeasured = (text) => (result) => (isMeasured(result) ? text(result) : "");
-  const interval = ({low, high}) =>
-    low !== null && high !== null && high > 0 && `± ${rounded((100 * (high - low)) / (high + low), 2)}%`;
-  const cycles = (result) => result.better === "lower" && quantity(result.per_clock, "cycles");
+  /** @type {(result: Result) => string} */
+  const limitText = (result) =>
+    result.gap ? lines(quantity(result.gap.limit, result, 4), `${percent(result.gap.reached)} reached`) : "";
   table(parent, results, [
-    {title: "Benchmark", text: (result) => result.id},
-    {
-      title: "Result",
-      number: true,
-      text: (result) =>
-        isMeasured(result)
-          ? lines(quantity(result.value, result.unit, 4), interval(result), cycles(result))
-          : result.status,
-    },
-    {
-      title: "Limit",
-      number: true,
-      text: ({gap, unit}) =>
-        gap ? lines(quantity(gap.limit, unit, 4), `${percent(gap.reached)} reached`) : "",
-    },
-    {
-      title: "Clock",
-      number: true,
-      text: ifMeasured((result) =>
-        lines(quantity(result.clock_mhz, "MHz", 4), quantity(result.power_watts, "W")),
-      ),
-    },
+    {title: "Benchmark", text: (result) => result.title},
+    {title: "Result", number: true, text: figureText},
+    {title: "Limit", number: true, text: limitText},
+    {title: "Clock and power", number: true, text: clockText},
     {title: "Gap and remarks", text: remarksOn},
-  ]).classed("alert", (result) => result.status === "failed");
+  ])
+    .selectAll("tbody tr")
+    .classed("alert", (_, i) => results[i].status === "failed");
+}
+
+/** @type {DrawPart} */
+function drawResults(node, device) {
+  if (!device.results.length) return;
+  node
+    .append("p")
+    .text(
+      "A result is the median of its samples (from a CSV, their mean). The ± is half the 95% confidence interval of the mean.",
+    );
+  const single = new Set(singleResults(device));
+  const [skipped, run] = [true, false].map((skip) =>
+    [...single].filter(({status}) => (status === "skipped") === skip),
+  );
+  if (run.length) resultsTable(node, run);
+  const onCurves = device.results.filter((result) => !single.has(result));
+  for (const [name, points] of groupBy(onCurves, (result) => result.name)) {
+    resultsTable(folded(node, `Points of ${name}`, points.length), points);
+  }
+  if (skipped.length) resultsTable(folded(node, "Skipped", skipped.length), skipped);
 }
 
 /**
- * @param {Result[]} results those on no curve
- * @param {Sweep[]} sweeps
+ * @param {Nodes} parent
+ * @param {Values} values
  */
-function resultsSection(results, sweeps) {
-  const node = section(
-    "results",
-    "Results",
-    "A result is the median of its samples (from a CSV, their mean). " +
-      "The ± is half the 95% confidence interval of the mean.",
-  );
-  const [skipped, run] = [true, false].map((skip) =>
-    results.filter((result) => (result.status === "skipped") === skip),
-  );
-  if (run.length) resultsTable(node, run);
-  for (const {name, curves} of sweeps.filter((sweep) => sweep.curves.length)) {
-    const points = curves.flatMap((curve) => curve.results);
-    resultsTable(folded(node, `${name} (${points.length} points)`), points);
-  }
-  if (skipped.length) resultsTable(folded(node, `Skipped (${skipped.length})`), skipped);
+function valuesTable(parent, values) {
+  const rows = Object.entries(values).filter(([, value]) => value !== null && value !== "");
+  table(parent, rows, [
+    {title: "Name", text: ([name]) => name},
+    {title: "Value", text: ([, value]) => String(value)},
+  ]);
 }
 
-/** @param {Device} device */
-function contextSection(device) {
-  const node = section("context", "Context");
-  const list = (parent, values) =>
-    table(
-      parent,
-      Object.entries(values).filter(([, value]) => value !== null && value !== ""),
-      [
-        {title: "Name", text: ([name]) => name},
-        {title: "Value", text: ([, value]) => String(value)},
-      ],
-    );
-  list(node, {
+/** @type {DrawPart} */
+function drawContext(node, device) {
+  valuesTable(node, {
     file: device.file,
     host: device.run.host,
     started: device.run.started,
@@ -141,17 +147,19 @@ function contextSection(device) {
     architecture: device.arch,
     "compute units": device.compute_units,
     partition: device.partition,
-    "rated clock": quantity(device.rated_clock_mhz, "MHz", 4),
+    "rated clock": quantity(device.rated_clock_mhz, MEGAHERTZ, 4),
     UUID: device.uuid,
     "PCI address": device.pci_address,
     ...device.versions,
     ...device.run.versions,
   });
+  const facts = {...device.facts};
+  for (const key of SIZE_FACTS) if (typeof facts[key] === "number") facts[key] = byteSize(facts[key]);
   for (const [title, values] of Object.entries({
     Config: device.run.config,
-    "What the driver reported": device.facts,
+    "What the driver reported": facts,
   })) {
-    if (Object.keys(values).length) list(folded(node, title), values);
+    if (Object.keys(values).length) valuesTable(folded(node, title), values);
   }
 }
 
@@ -160,19 +168,13 @@ function contextSection(device) {
  * @param {Device} device
  * @returns {string[]}
  */
-function warningsOn(device) {
-  const failed = device.results.filter((result) => result.status === "failed");
-  const named = failed
-    .slice(0, 5)
-    .map((result) => result.id)
-    .join(", ");
-  return [
-    device.run.started && !device.run.complete && "This run did not finish.",
-    failed.length &&
-      `Failed, and left out of every figure: ${named}${failed.length > 5 ? ` and ${failed.length - 5} more` : ""}.`,
-    ...device.notes,
-    ...device.findings
-      .filter((finding) => finding.warning)
-      .map((finding) => `${finding.benchmark}: ${finding.text}`),
-  ].filter(Boolean);
+function warningsOn({results, run, notes, findings}) {
+  const failed = results.filter((result) => result.status === "failed").map((result) => result.title);
+  const more = failed.length > 5 ? ` and ${failed.length - 5} more` : "";
+  return present(
+    run.started && !run.complete && "This run did not finish.",
+    failed.length && `Failed, and left out of every figure: ${failed.slice(0, 5).join(", ")}${more}.`,
+    ...notes,
+    ...findings.map(({warning, benchmark, text}) => warning && `${benchmark}: ${text}`),
+  );
 }

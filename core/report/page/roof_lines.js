@@ -1,5 +1,10 @@
 // A roofline's roofs and ridges, and their names.
 
+/**
+ * @typedef {{svg: Nodes, x: Scale, y: Scale, room: Room}} Plot a roofline as it is being drawn
+ * @typedef {Ridge & {at: number[], colour: string}} RidgeMark
+ */
+
 /** @type {Record<string, {colour: string, width: number, dash?: string}>} */
 const ROOF_STYLES = {
   matrix: {colour: INK, width: 2},
@@ -9,6 +14,176 @@ const ROOF_STYLES = {
 const LIMIT_STYLE = {"stroke-dasharray": "2 3", "stroke-width": 1, class: "limit"};
 
 /**
+ * A rate of the model's, in the unit that the result behind it declares.
+ * @param {{source: Result}} thing
+ * @param {?number} rate
+ * @param {number} [digits]
+ * @returns {string}
+ */
+const rateText = ({source}, rate, digits) => quantity(rate && rate / source.unit_scale, source, digits);
+
+/**
+ * @param {Roof} roof
+ * @returns {string}
+ */
+function describeRoof(roof) {
+  const {title, gap, peak_formula} = roof.source;
+  return lines(
+    `${roof.name}: ${rateText(roof, roof.rate, 4)}`,
+    `from ${title}${roof.candidates > 1 ? `, the highest of ${roof.candidates}` : ""}`,
+    gap && `${percent(gap.reached)} of ${rateText(roof, roof.limit, 4)}`,
+    peak_formula,
+    gap?.text,
+  );
+}
+
+/**
+ * The ends of a memory roof, which rises until it meets `top`.
+ * @param {Plot} plot
+ * @param {number} bandwidth
+ * @param {number} [top]
+ * @returns {number[][]}
+ */
+function slopeEnds({x, y}, bandwidth, top = y.domain()[1]) {
+  const [[left, right], [floor]] = [x.domain(), y.domain()];
+  return [Math.max(left, floor / bandwidth), Math.min(right, top / bandwidth)].map((intensity) => [
+    x(intensity),
+    y(intensity * bandwidth),
+  ]);
+}
+
+/**
+ * The ends of a compute roof, which starts where it meets `bandwidth`.
+ * @param {Plot} plot
+ * @param {number} rate
+ * @param {number} [bandwidth]
+ * @returns {number[][]}
+ */
+function levelEnds({x, y}, rate, bandwidth = Infinity) {
+  const [left, right] = x.domain();
+  return [Math.max(left, rate / bandwidth), right].map((intensity) => [x(intensity), y(rate)]);
+}
+
+/**
+ * @param {Plot} plot
+ * @param {Scene} scene
+ */
+function addRoofs(plot, {memory, compute, view}) {
+  const {svg, y, room} = plot;
+  const [highest, fastest] = [compute.at(0), memory.at(-1)];
+  /** @type {(roof: Roof, ends: number[][], limitEnds: (limit: number) => number[][], style: Values) => void} */
+  const draw = (roof, ends, limitEnds, style) => {
+    if (view.limits && roof.limit) {
+      const tip = `${roof.name}, theoretical: ${rateText(roof, roof.limit, 4)}`;
+      addLine(svg, limitEnds(roof.limit), {stroke: style.stroke, ...LIMIT_STYLE}, tip);
+      room.avoid(limitEnds(roof.limit));
+    }
+    addLine(svg, ends, {class: "roof", ...style}, describeRoof(roof));
+    room.avoid(ends);
+  };
+
+  if (highest && fastest) {
+    const {left, right, bottom} = room.bounds;
+    const corners = [
+      [right, y(highest.rate)],
+      [right, bottom],
+      [left, bottom],
+    ];
+    const outline = [...slopeEnds(plot, memory[0].rate, highest.rate), ...corners];
+    addLine(svg, outline, {fill: seriesStyle(0).colour, opacity: 0.06});
+  }
+  for (const roof of compute) {
+    const {colour, width, dash} = ROOF_STYLES[roof.kind];
+    draw(
+      roof,
+      levelEnds(plot, roof.rate, fastest?.rate),
+      (limit) => levelEnds(plot, limit, fastest?.limit ?? fastest?.rate),
+      {stroke: colour, "stroke-width": width, "stroke-dasharray": dash},
+    );
+  }
+  memory.forEach((roof, i) => {
+    // Where two levels coincide, the one line alternates their colours.
+    const coincides = i > 0 && y(memory[i - 1].rate) - y(roof.rate) < 1.5;
+    draw(
+      roof,
+      slopeEnds(plot, roof.rate, highest?.rate),
+      (limit) => slopeEnds(plot, limit, highest?.limit ?? highest?.rate),
+      {stroke: seriesStyle(i).colour, "stroke-width": 2, "stroke-dasharray": coincides ? "16" : null},
+    );
+  });
+}
+
+/**
+ * With every datatype shown, only the slowest memory's ridges are marked: all of them would be a cloud.
+ * @param {Plot} plot
+ * @param {Scene} scene
+ * @returns {RidgeMark[]}
+ */
+function addRidges({svg, x, y, room}, scene) {
+  return scene.memory.slice(0, scene.view.datatype ? undefined : 1).flatMap((memory, level) =>
+    ridgesOf(scene)
+      .filter((ridge) => ridge.memory === memory.name)
+      .map((ridge, i) => {
+        const [at, {colour}] = [[x(ridge.intensity), y(scene.compute[i].rate)], seriesStyle(level)];
+        const tip = `Ridge of ${ridge.memory} and ${ridge.compute}\n${rounded(ridge.intensity)} operations per byte`;
+        addRing(svg, at[0], at[1], colour).attr("class", "ridge").attr("data-tip", tip);
+        room.marks.push(at);
+        return {...ridge, at, colour};
+      }),
+  );
+}
+
+/**
+ * @param {Plot} plot
+ * @param {RidgeMark[]} ridges
+ */
+function labelRidges({room}, ridges) {
+  for (const {
+    memory,
+    compute,
+    intensity,
+    at: [x, y],
+    colour,
+  } of ridges) {
+    /** @type {(width: number) => number[][]} */
+    const places = (width) => [
+      [x, y - 12],
+      [x + width / 2, y - 12],
+      [x - width / 2, y - 12],
+      [x, y - 19],
+      [x + width / 2 + 5, y + 12],
+    ];
+    room.place(`${memory} meets ${compute} at ${rounded(intensity)}`, places, {fill: colour});
+  }
+}
+
+/**
+ * Writes each level's name along its line: above it, as only the lowest has room below.
+ * @param {Plot} plot
+ * @param {Scene} scene
+ * @returns {Key[]} the levels that there was no room for
+ */
+function labelMemoryRoofs(plot, {memory, compute}) {
+  const unlabelled = memory.flatMap((roof, i) => {
+    const key = {text: `${roof.name} ${rateText(roof, roof.rate)}`, colour: seriesStyle(i).colour};
+    const [[x0, y0], [x1, y1]] = slopeEnds(plot, roof.rate, compute.at(0)?.rate);
+    const angle = Math.atan2(y1 - y0, x1 - x0);
+    const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+    /** @type {(width: number) => number[][]} */
+    const places = (width) =>
+      (i ? [10, 14] : [-10, -14, 10, 14]).flatMap((offset) =>
+        d3
+          .range(width / 2 + 12, Math.hypot(x1 - x0, y1 - y0) - width / 2, 8)
+          .map((along) => [x0 + along * cos + offset * sin, y0 + along * sin - offset * cos]),
+      );
+    return plot.room.place(key.text, places, {fill: key.colour, "data-tip": describeRoof(roof)}, angle)
+      ? []
+      : key;
+  });
+  return unlabelled.reverse();
+}
+
+/**
  * Names each compute roof in the right margin.
  * @param {Nodes} svg
  * @param {Roof[]} roofs
@@ -16,159 +191,22 @@ const LIMIT_STYLE = {"stroke-dasharray": "2 3", "stroke-width": 1, class: "limit
  * @param {Scale} y
  * @param {Box} box
  */
-function labelComputeRoofs(svg, roofs, nameOf, y, box) {
-  spreadOut(
-    roofs.map((roof) => y(roof.rate)),
-    box.top,
-    box.bottom - 8,
-  ).forEach((at, i) => {
+function labelComputeRoofs(svg, roofs, nameOf, y, {top, right, bottom}) {
+  const heights = roofs.map((roof) => y(roof.rate));
+  spreadOut(heights, top, bottom - 8).forEach((at, i) => {
     const roof = roofs[i];
     addLine(
       svg,
       [
-        [box.right + 2, y(roof.rate)],
-        [box.right + 12, at],
-        [box.right + 15, at],
+        [right + 2, heights[i]],
+        [right + 12, at],
+        [right + 15, at],
       ],
       {stroke: FAINT},
     );
-    addText(svg, nameOf(roof), box.right + 18, at, {
+    addText(svg, nameOf(roof), right + 18, at, {
       fill: ROOF_STYLES[roof.kind].colour,
       "data-tip": describeRoof(roof),
     });
   });
-}
-
-/**
- * Draws the roofs and their ridges.
- * @param {Nodes} svg
- * @param {Scene} scene
- * @param {Scale} x
- * @param {Scale} y
- * @param {Room} room
- * @returns {() => Key[]} labels them, once the kernels have their places; returns the levels it had no room
- *   for
- */
-function addRoofs(svg, {roofs: {memory, compute}, view}, x, y, room) {
-  const [[left, right], [floor, ceiling]] = [x.domain(), y.domain()];
-  const highest = compute[0]?.rate ?? ceiling;
-  const at = (intensity, rate) => [x(intensity), y(rate)];
-  const slope = (bandwidth, top) =>
-    [Math.max(left, floor / bandwidth), Math.min(right, top / bandwidth)].map((intensity) =>
-      at(intensity, intensity * bandwidth),
-    );
-  const level = (rate, bandwidth) => [at(Math.max(left, rate / bandwidth), rate), at(right, rate)];
-  const fastest = memory[memory.length - 1] ?? {rate: Infinity, limit: null};
-  const draw = (roof, ends, limitEnds, style) => {
-    if (view.limits && roof.limit) {
-      addLine(
-        svg,
-        limitEnds(),
-        {stroke: style.stroke, ...LIMIT_STYLE},
-        `${roof.name}, theoretical: ${quantity(roof.limit, roof.unit, 4)}`,
-      );
-      room.avoid(limitEnds());
-    }
-    addLine(svg, ends, {class: "roof", ...style}, describeRoof(roof));
-    room.avoid(ends);
-  };
-
-  if (memory.length && compute.length) {
-    const outline = [
-      ...slope(memory[0].rate, highest),
-      at(right, highest),
-      at(right, floor),
-      at(left, floor),
-    ];
-    addLine(svg, outline, {fill: seriesStyle(0).colour, opacity: 0.06});
-  }
-  for (const roof of compute) {
-    const {colour, width, dash} = ROOF_STYLES[roof.kind];
-    draw(roof, level(roof.rate, fastest.rate), () => level(roof.limit, fastest.limit ?? fastest.rate), {
-      stroke: colour,
-      "stroke-width": width,
-      "stroke-dasharray": dash,
-    });
-  }
-  memory.forEach((roof, i) => {
-    const {colour} = seriesStyle(i);
-    // Where two levels coincide, the one line alternates their colours.
-    const coincides = i > 0 && y(memory[i - 1].rate) - y(roof.rate) < 1.5;
-    draw(roof, slope(roof.rate, highest), () => slope(roof.limit, compute[0]?.limit ?? highest), {
-      stroke: colour,
-      "stroke-width": 2,
-      "stroke-dasharray": coincides ? "16" : null,
-    });
-  });
-
-  // With every datatype shown, only the slowest memory's ridges are marked: all of them would be a cloud.
-  const ridges = (view.datatype ? memory : memory.slice(0, 1)).flatMap((from, i) =>
-    compute.map((to) => ({
-      intensity: to.rate / from.rate,
-      rate: to.rate,
-      name: `${from.name} and ${to.name}`,
-      colour: seriesStyle(i).colour,
-    })),
-  );
-  for (const {intensity, rate, name, colour} of ridges) {
-    const [cx, cy] = at(intensity, rate);
-    add(svg, "circle", {
-      cx,
-      cy,
-      r: 3.25,
-      fill: PAGE,
-      stroke: colour,
-      "stroke-width": 1.5,
-      class: "ridge",
-      "data-tip": `Ridge of ${name}\n${rounded(intensity)} operations per byte`,
-    });
-    room.marks.push([cx, cy]);
-  }
-
-  return () => {
-    const keys = memory.map((roof, i) => ({
-      roof,
-      text: `${roof.name} ${quantity(roof.rate, roof.unit)}`,
-      colour: seriesStyle(i).colour,
-    }));
-    // A name stands above its line; only the lowest has room below.
-    const unlabelled = keys.filter((key) => {
-      const offsets = key.roof === memory[0] ? [-10, -14, 10, 14] : [10, 14];
-      return !labelSlope(room, key, slope(key.roof.rate, highest), offsets, describeRoof(key.roof));
-    });
-    for (const {intensity, rate, colour} of view.datatype ? ridges : ridges.slice(0, 1)) {
-      const [cx, cy] = at(intensity, rate);
-      const text = view.datatype ? rounded(intensity) : `ridge ${rounded(intensity)}`;
-      room.place(
-        text,
-        (width) => [
-          [cx, cy - 12],
-          [cx, cy - 19],
-          [cx + width / 2 + 5, cy + 12],
-        ],
-        {fill: colour},
-      );
-    }
-    return unlabelled.reverse();
-  };
-}
-
-/**
- * @param {Room} room
- * @param {Key} key
- * @param {number[][]} ends
- * @param {number[]} offsets above the line
- * @param {string} tip
- * @returns {boolean} whether it fitted
- */
-function labelSlope(room, {text, colour}, [[x0, y0], [x1, y1]], offsets, tip) {
-  const angle = Math.atan2(y1 - y0, x1 - x0);
-  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
-  const places = (width) =>
-    offsets.flatMap((offset) =>
-      d3
-        .range(width / 2 + 12, Math.hypot(x1 - x0, y1 - y0) - width / 2, 8)
-        .map((along) => [x0 + along * cos + offset * sin, y0 + along * sin - offset * cos]),
-    );
-  return room.place(text, places, {fill: colour, "data-tip": tip}, angle);
 }

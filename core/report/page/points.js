@@ -1,0 +1,41 @@
+// The benchmarks that are points under the roofs, such as a library's GEMMs.
+
+/** @type {(headroom: ?number) => string} */
+const headroomText = (headroom) => (headroom === null ? "" : `${d3.format(",.2f")(headroom)}×`);
+
+/**
+ * @param {Plot} plot
+ * @param {Scene} scene
+ * @returns {Key[]}
+ */
+function addPoints({svg, x, y, room}, {points, memory}) {
+  return groupBy(points, (point) => point.source.name).map(([text, members], i) => {
+    const style = {colour: seriesStyle(memory.length + i).colour, shape: seriesStyle(i + 1).shape};
+    for (const point of members) {
+      const {roof, headroom, notes} = point.binding;
+      const tip = lines(
+        point.source.title,
+        `${rateText(point, point.rate)} at ${rounded(point.intensity)} operations per byte`,
+        roof && `${headroomText(headroom)} headroom to ${roof}`,
+        ...notes,
+      );
+      addMarker(svg, x(point.intensity), y(point.rate), style, 30, tip).attr("class", "point");
+      room.marks.push([x(point.intensity), y(point.rate)]);
+    }
+    return {...style, text};
+  });
+}
+
+/** @type {DrawPart} */
+function drawPoints(node, {points}) {
+  for (const [name, members] of groupBy(points, (point) => point.source.name)) {
+    table(folded(node, `Headroom of ${name}`, members.length), members, [
+      {title: "Benchmark", text: ({source, datatype}) => lines(source.title, datatype)},
+      {title: "Headroom", number: true, text: ({binding}) => headroomText(binding.headroom)},
+      {title: "Bound by", text: ({binding}) => lines(binding.roof, ...binding.notes)},
+      {title: "Achieved", number: true, text: (point) => rateText(point, point.rate)},
+      {title: "Attainable", number: true, text: (point) => rateText(point, point.binding.rate)},
+      {title: "Operations per byte", number: true, text: (point) => rounded(point.intensity)},
+    ]);
+  }
+}

@@ -1,0 +1,49 @@
+// What the reader chose. It is kept in the address, so that a reload or a shared link shows the same.
+
+const DEFAULT_VIEW = {
+  device: 0,
+  datatype: "",
+  limits: true,
+  sparse: false,
+  kernel: 0, // the rank of the selected one; 0 for none
+  filter: "",
+  sort: "rank", // a column's key, after a "-" for the reverse of its usual order
+  page: 1,
+  history: "", // the benchmark whose curve is plotted over time; empty for the single results
+  export: false,
+};
+
+/** @typedef {typeof DEFAULT_VIEW} View */
+
+/** @returns {View} */
+function viewInAddress() {
+  const given = new URLSearchParams(location.hash.slice(1));
+  const entries = Object.entries(DEFAULT_VIEW).map(([key, usual]) => {
+    const text = given.get(key);
+    if (text === null) return [key, usual];
+    if (typeof usual === "boolean") return [key, text !== "0"];
+    if (typeof usual === "number") return [key, /^\d+$/.test(text) ? Number(text) : usual];
+    return [key, text];
+  });
+  return Object.fromEntries(entries);
+}
+
+/**
+ * @param {View} view
+ * @param {View} other
+ * @returns {(keyof View)[]}
+ */
+const differingChoices = (view, other) =>
+  /** @type {(keyof View)[]} */ (Object.keys(view)).filter((key) => view[key] !== other[key]);
+
+/**
+ * @param {View} view
+ * @returns {string} as "#device=1&limits=0"
+ */
+function addressOf(view) {
+  const choices = differingChoices(view, DEFAULT_VIEW).map((key) => {
+    const value = view[key];
+    return [key, String(typeof value === "boolean" ? Number(value) : value)];
+  });
+  return `#${new URLSearchParams(choices)}`;
+}
