@@ -25,7 +25,7 @@ void refuse_to_replace_data(const ReportOptions& options) {
 
 int report_command(const ReportOptions& options) {
   refuse_to_replace_data(options);
-  const std::string html = report_html(options.results, options.points);
+  const std::string html = report_html(options.results, options.points, options.extensions.tables());
   std::error_code ignored;  // writing will name the cause
   std::filesystem::create_directories(options.output.parent_path(), ignored);
   write_atomically(options.output, html);

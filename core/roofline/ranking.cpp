@@ -59,10 +59,6 @@ std::string notes_text(const std::vector<KernelAnalysis>& kernels) {
   return text;
 }
 
-std::string counted(std::uint64_t count, std::string_view noun) {
-  return formatted("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 }  // namespace
 
 std::size_t ranking_name_width() { return output_width() - kOtherColumnsWidth; }
@@ -85,7 +81,8 @@ std::string program_summary(const Analysis& analysis) {
   if (!analysis.saving_seconds) return text + "; its headroom is unknown.";
   text += formatted("; {}{} could be saved ({})", analysis.is_upper_bound ? "up to " : "",
                     duration_text(analysis.saving_seconds), headroom_text(analysis.headroom, false));
-  const auto unplaced = std::ranges::count(analysis.kernels, Figure(), &KernelAnalysis::saving_seconds);
+  const auto unplaced = static_cast<std::size_t>(
+      std::ranges::count(analysis.kernels, Figure(), &KernelAnalysis::saving_seconds));
   return text + (unplaced == 0
                      ? "."
                      : formatted(", not counting {} of unknown headroom.", counted(unplaced, "kernel")));
