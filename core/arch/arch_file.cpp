@@ -39,7 +39,10 @@ std::string filled(const Strings& words, std::string_view ending) {
 std::string wrapped_toml_text(const TomlNode& node) {
   Strings words;
   if (node.kind == TomlNode::Kind::array) {
-    for (const TomlNode& element : node.children) words.push_back(toml_text(element) + ", ");
+    for (const TomlNode& element : node.children) {
+      const std::string text = toml_text(element);
+      words.push_back((text.size() + 6 <= kFileWidth ? text : wrapped_toml_text(element)) + ", ");
+    }
     return formatted("[\n{}]", filled(words, ""));
   }
   // After a backslash at a line's end TOML drops all white space, so no line may begin with the text's own.

@@ -38,14 +38,15 @@ TEST_F(HipContract, AnErrorAtAnyCallOfACaseFailsThatCaseAndLeaksNothing) {
   EXPECT_EQ(trial("trial.every_call", {"turns.toml"}).status, 1);
   ASSERT_EQ(called(true), clean);
 
-  // The figure is whole once only two waits and the releases remain. The clock is optional.
+  // The figure is whole once only two waits and the releases remain. The prelude's kernels are optional.
   const auto done = static_cast<std::size_t>(std::ranges::find(clean, "hipHostFree") - clean.begin()) - 2;
   const nlohmann::json results = read_json()["devices"][0]["results"];
   ASSERT_EQ(results.size(), turns.size());
   for (std::size_t turn = 0; turn < results.size(); ++turn) {
     const bool harmless = turn >= done || clean[turn] == "hiprtcDestroyProgram" ||
                           clean[turn] == "hipModuleGetGlobal" ||
-                          (turn > 0 && clean[turn - 1] == "hipModuleGetGlobal");
+                          (turn > 1 && clean[turn] == "hipModuleGetFunction" &&
+                           (clean[turn - 1] == "hipModuleGetGlobal" || clean[turn - 2] == "hipModuleGetGlobal"));
     EXPECT_EQ(results[turn]["status"], harmless ? "ok" : "failed") << turn;
     EXPECT_THAT(results[turn]["reason"], HasSubstr(harmless ? "" : "a constructed error")) << turn;
   }

@@ -33,7 +33,7 @@ class SecondRun : public ProbeWorkspace {
 
   void expect_only_a_good_run() {
     EXPECT_EQ(each("/status"), "ok ok ok");
-    EXPECT_EQ(roofbench({"check", "."}).status, 0);
+    EXPECT_EQ(roofbench({"check", "results.json"}).status, 0);
     for (const char* name : {"last-attempt.txt", "last-attempt.json", ".roofbench.lock"})
       EXPECT_FALSE(exists(path(name))) << name;
   }
