@@ -17,6 +17,9 @@ install(FILES ${PROJECT_BINARY_DIR}/roofbench-config-version.cmake DESTINATION $
 file(TOUCH ${CMAKE_FIND_PACKAGE_REDIRECTS_DIR}/roofbench-config.cmake)
 file(COPY ${PROJECT_BINARY_DIR}/roofbench-config-version.cmake DESTINATION ${CMAKE_FIND_PACKAGE_REDIRECTS_DIR})
 
+# `accept` looks for its configs there, in the build tree too.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/roofbench)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/configs ${PROJECT_BINARY_DIR}/share/roofbench/configs SYMBOLIC)
 install(DIRECTORY configs docs examples DESTINATION share/roofbench PATTERN build EXCLUDE)
 install(FILES README.md CONTRIBUTING.md LICENSE NOTICE DESTINATION share/roofbench)
 foreach(package libboost-dev libcli11-dev libfmt-dev libsqlite3-dev libtomlplusplus-dev nlohmann-json3-dev

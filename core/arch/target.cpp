@@ -26,6 +26,8 @@ CompileJob Target::compile_job(const std::string& kernel_source) const {
   }
   if (!fact("cycle_counter").empty())
     job.source += formatted("#define RB_CYCLE_COUNTER {}\n", fact("cycle_counter"));
+  if (!fact("compute_unit_id").empty())
+    job.source += formatted("#define RB_COMPUTE_UNIT {}\n", fact("compute_unit_id"));
   job.source += formatted("{}#line 1 \"kernel\"\n{}", prelude_hip, kernel_source);
   return job;
 }

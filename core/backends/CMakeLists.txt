@@ -6,13 +6,14 @@ function(add_backend_module name)
   # No search path: CMake pads one with empty entries, which load from the current folder, and CUDA's would
   # find the driver's stub.
   set_target_properties(backend_${name} PROPERTIES SKIP_BUILD_RPATH ON UNITY_BUILD ${ROOFBENCH_UNITY}
-    PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/roofbench/backends)
+    UNITY_BUILD_BATCH_SIZE 0 PREFIX "" OUTPUT_NAME ${name}
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/roofbench/backends)
   install(TARGETS backend_${name} DESTINATION lib/roofbench/backends)
 endfunction()
 
 add_backend_module(cpu cpu/compiler.cpp cpu/control_group.cpp cpu/runtime.cpp cpu/team.cpp cpu/topology.cpp)
 set(built cpu)
-set(gpu_sources gpu/runtime.cpp gpu/device.cpp gpu/kernel_clock.cpp)
+set(gpu_sources gpu/runtime.cpp gpu/device.cpp gpu/kernel_clock.cpp gpu/numa.cpp gpu/pcie.cpp)
 
 # HIP needs only headers here, of any version. Its libraries are chosen on the node.
 find_path(HIP_INCLUDE_DIR hip/hip_runtime_api.h HINTS ${rocm_hints} PATH_SUFFIXES include)
@@ -23,7 +24,8 @@ if(HIP_INCLUDE_DIR)
   target_include_directories(hip_headers SYSTEM INTERFACE ${HIP_INCLUDE_DIR})
   target_compile_definitions(hip_headers INTERFACE ROOFBENCH_HIP __HIP_PLATFORM_AMD__)
 
-  add_backend_module(hip ${gpu_sources} gpu/hip.cpp gpu/amdgpu.cpp gpu/amdgpu_throttling.cpp)
+  add_backend_module(hip ${gpu_sources} gpu/hip.cpp gpu/amdgpu.cpp gpu/amdgpu_health.cpp
+                     gpu/amdgpu_throttling.cpp gpu/amdgpu_topology.cpp)
   target_link_libraries(backend_hip PRIVATE hip_headers roofbench_rocm)
   add_backend_module(hiprtc gpu/compiler.cpp)
   target_link_libraries(backend_hiprtc PRIVATE hip_headers roofbench_rocm)
@@ -45,7 +47,7 @@ if(CUDA_INCLUDE_DIR AND CUDA_DRIVER_LIBRARY)
   target_include_directories(cuda_headers SYSTEM INTERFACE ${CUDA_INCLUDE_DIR})
   target_compile_definitions(cuda_headers INTERFACE ROOFBENCH_CUDA)
 
-  add_backend_module(cuda ${gpu_sources} gpu/cuda.cpp gpu/nvml.cpp)
+  add_backend_module(cuda ${gpu_sources} gpu/cuda.cpp gpu/nvml.cpp gpu/nvml_health.cpp gpu/nvml_links.cpp)
   target_link_libraries(backend_cuda PRIVATE cuda_headers ${CUDA_DRIVER_LIBRARY})
   add_backend_module(nvrtc gpu/compiler.cpp)
   target_link_libraries(backend_nvrtc PRIVATE cuda_headers)

@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "results/health.hpp"
+#include "results/link.hpp"
 #include "util/text.hpp"
 #include "util/value.hpp"
 
@@ -60,6 +62,9 @@ class Device {
   virtual void wait() = 0;
   virtual void* native_stream() = 0;
 
+  /// Lets kernels and copies use the other's memory. False where they cannot.
+  virtual bool enable_access(const DeviceInfo& other) = 0;
+
   /// What is enqueued between start and stop is timed. Only `timing` waits for it.
   virtual void start_timing() = 0;
   virtual void stop_timing() = 0;
@@ -74,6 +79,25 @@ struct Reading {
   std::optional<double> throttled_share;  ///< of the time since the last reading
 };
 
+/// The parts of a HealthReading. Each is read apart, since any may block.
+enum class Sensor {
+  memory_errors,
+  retired_memory,
+  pcie_replays,
+  fabric_errors,
+  power_limit,
+  temperature,
+  throttled_time,
+  firmware
+};
+
+/// A link as it is now. Only a reading under load counts: an idle device may slow its links.
+struct LinkReading {
+  Link link;
+  double bytes_per_second = 0;  ///< each way; zero is unknown
+  bool is_shared = true;        ///< all of the device's links of this type divide that rate among them
+};
+
 /// The vendor's management library, for one device.
 class Telemetry {
  public:
@@ -81,6 +105,11 @@ class Telemetry {
   virtual Reading read() = 0;
   /// Processes that compute on the device, this one included once it has opened it.
   virtual unsigned processes() = 0;
+  /// What that sensor tells; the rest is left unknown.
+  virtual HealthReading health(Sensor sensor) = 0;
+  virtual LinkReading host_link() = 0;
+  /// Null where the two are joined by PCIe alone.
+  virtual std::optional<LinkReading> fabric_link(const DeviceInfo& other) = 0;
 };
 
 class Runtime {

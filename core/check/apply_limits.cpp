@@ -1,5 +1,6 @@
 #include "check/apply_limits.hpp"
 
+#include "check/links.hpp"
 #include "results/noise.hpp"
 #include "results/throttling.hpp"
 
@@ -55,6 +56,7 @@ std::optional<Fault> test_threshold(const Threshold& limit, const DeviceResults&
       Fault::of(FaultKind::limit, result,
                 formatted("{:.1f} {} is {} the limit of {:.1f} ({}{})", *result.value, result.unit,
                           limit.is_floor ? "under" : "over", limit.figure, limit.basis, limit.place));
+  if (result.link) fault.text += " on " + result.link->text;
   const Figure shortfall = clock_shortfall(device, result);
   const bool too_slow = limit.is_floor == (result.better == Better::higher);
   if (too_slow && (shortfall || limit.moves_with_clock)) {
@@ -100,6 +102,18 @@ bool test_conditions(const Limit& limit, const Result& result, Unjudged& unjudge
   const bool has_clock = test(limit.min_clock_mhz, clock, true, "clock", "MHz");
   return test(limit.max_temperature_celsius, result.temperature_celsius, false, "temperature", "C") ||
          has_clock;
+}
+
+void test_link_type(const Limit& limit, const Result& result, Unjudged& unjudged, DeviceVerdict& verdict) {
+  if (!limit.link_type || limit.link_type->text.empty() || !result.link || result.scope == Scope::node)
+    return;
+  const auto& [expected, place] = *limit.link_type;
+  if (result.link->type.empty()) {
+    unjudged["the link's type is unknown, so it was not checked"].insert(result.name);
+  } else if (result.link->type != expected) {
+    add_link_fault(verdict, result.peer(), result.link->type,
+                   formatted("{} is expected ({})", expected, place));
+  }
 }
 
 /// A benchmark that a rule names outright must have been measured, unless the file says otherwise.
@@ -150,8 +164,9 @@ void apply_limits(const Limits& limits, const Selection& selection, const Device
   Unjudged unjudged;
   std::set<std::string> without_limit;
   for (const Result& result : device.results) {
-    if (!result.has_figure()) continue;
     const Limit limit = limit_for(rules, result.name);
+    test_link_type(limit, result, unjudged, verdict);
+    if (!result.has_figure()) continue;
     const bool figure_held = test_figure(limit, device, result, unjudged, verdict);
     const bool conditions_held = test_conditions(limit, result, unjudged, verdict);
     // Where the file bounds speed, a cool device of unknown speed has not met it.

@@ -1,6 +1,7 @@
 #include "check/check.hpp"
 
 #include "check/apply_limits.hpp"
+#include "check/health.hpp"
 #include "check/inspect.hpp"
 #include "results/attempt.hpp"
 #include "results/read.hpp"
@@ -27,6 +28,8 @@ void Checker::add(const Path& file, const Run& run, const DeviceResults& device)
   DeviceVerdict& verdict = devices_.emplace_back(DeviceVerdict{Origin::of(file, run, device)});
   const Selection selection = Selection::of(run);
   inspect_results(run, device, verdict);
+  inspect_health(device, limits_ ? limits_->health() : HealthLimits{}, verdict);
+  inspect_links(device, verdict);
   if (std::string cause = failed_attempt(file); !cause.empty()) {
     verdict.faults.push_back({FaultKind::incomplete, "", std::move(cause)});
   }
@@ -39,6 +42,7 @@ void Checker::add(const Path& file, const Run& run, const DeviceResults& device)
   if (origin.from_csv()) csv_files_.insert(file);
   models_[model].add(number, origin, device);
   hardware_.add(number, origin, device);
+  fabrics_.add(number, origin, device);
   hosts_.add(origin, selection, device, origin.from_csv() ? model : device.name + '\n' + device.partition);
 }
 
@@ -49,6 +53,7 @@ void Checker::add_empty_run(const Path& file, const Run& run) {
 std::vector<DeviceVerdict> Checker::verdicts() const {
   std::vector<DeviceVerdict> verdicts = devices_;
   hardware_.judge(verdicts);
+  fabrics_.judge(verdicts);
   for (const auto& [model, peers] : models_) peers.judge(verdicts);
   std::ranges::copy(empty_runs_, std::back_inserter(verdicts));
   std::ranges::move(hosts_.failures(limits_ ? limits_->node() : NodeLimits{}), std::back_inserter(verdicts));

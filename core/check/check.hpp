@@ -3,6 +3,7 @@
 
 #include "check/hardware.hpp"
 #include "check/hosts.hpp"
+#include "check/links.hpp"
 #include "check/peers.hpp"
 
 namespace roofbench {
@@ -29,6 +30,7 @@ class Checker {
   std::vector<DeviceVerdict> devices_, empty_runs_;
   std::map<std::string, Peers> models_;
   Hardware hardware_;
+  Fabrics fabrics_;
   Hosts hosts_;
   std::set<Path> csv_files_;
   std::set<std::string> unused_sections_;

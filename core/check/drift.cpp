@@ -40,8 +40,8 @@ void judge_runs(const ResultSeries& series, const Runs& runs, std::vector<Device
   for (const ResultSeries::Point* run : runs) errors.push_back(run->standard_error);
   const double sampling = 3 * std::sqrt(2) * median(errors);  // of the difference of two runs
   const Result& example = series.example;
-  const Decline raw = Decline::of(runs, &ResultSeries::Point::speed,
-                                  std::hypot(example.full_power ? kClockWander : kRunToRun, sampling));
+  const double run_to_run = example.link ? kLinkRunToRun : example.full_power ? kClockWander : kRunToRun;
+  const Decline raw = Decline::of(runs, &ResultSeries::Point::speed, std::hypot(run_to_run, sampling));
   const bool clocked =
       series.follows_clock && std::ranges::all_of(runs, [](const auto* run) { return run->clock_mhz > 0; });
   const Decline per_clock = clocked ? Decline::of(runs, &ResultSeries::Point::per_clock,

@@ -38,8 +38,10 @@ void Hardware::add(std::size_t verdict, const Origin& origin, const DeviceResult
     known.largest[i] = std::max(known.largest[i], amounts.emplace_back(kAmounts.at(i).of(device)));
   }
   if (origin.started < known.started) return;
-  known = {verdict, origin.started, std::move(amounts), known.largest,
-           &*versions_.insert(device.versions).first};
+  Values versions = device.versions;
+  if (device.health && !device.health->before.firmware.empty())
+    versions["firmware"] = device.health->before.firmware;
+  known = {verdict, origin.started, std::move(amounts), known.largest, &*versions_.insert(versions).first};
 }
 
 void Hardware::judge_amounts(const Devices& devices, std::vector<DeviceVerdict>& verdicts) {

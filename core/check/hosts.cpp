@@ -28,6 +28,11 @@ std::string shortfall(const HostDevices& host, const NodeLimits& limits,
     return formatted("{}, and its latest run of all devices lacks {}, which an earlier run had",
                      what_it_has(host), joined(host.gone));
   }
+  if (limits.suspects_seven && host.gpus % 8 == 7) {
+    return formatted(
+        "{}, and boards come with 8; if that is meant, set [node] devices = {} in the limits file",
+        what_it_has(host), host.gpus);
+  }
   if (host.is_cpu_only || like_hosts.empty()) return "";
   const std::size_t expected = expected_among(like_hosts, host.gpus);
   if (host.gpus >= expected) return "";

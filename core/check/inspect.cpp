@@ -43,6 +43,24 @@ void test_slowdowns(const DeviceResults& device, DeviceVerdict& verdict) {
                 joined(evidence), more > 0 ? formatted(", and in {} more", counted(more, "result")) : "")));
 }
 
+/// A burn's last third against its first. Without a clock it is a CPU's, which other programs share.
+void test_falling_rate(const Result& result, DeviceVerdict& verdict) {
+  constexpr std::size_t kLeastSamples = 6;
+  constexpr double kSteadyLoss = 0.10, kLossWithoutClock = 0.35;
+  const std::vector<double>& samples = result.samples;
+  if (!result.endurance || samples.size() < kLeastSamples) return;
+  const std::ptrdiff_t third = std::ssize(samples) / 3;
+  const double first = median({samples.begin(), samples.begin() + third}),
+               last = median({samples.end() - third, samples.end()});
+  const double loss = 1 - speed(last, result.better) / speed(first, result.better);
+  if (loss <= (!result.clock_mhz ? kLossWithoutClock : result.full_power ? kClockWander : kSteadyLoss))
+    return;
+  verdict.faults.push_back(
+      Fault::of(FaultKind::slowdown, result,
+                formatted("its rate fell by {:.0f}% during the burn, from {} to {}", 100 * loss,
+                          quantity_text(result, first), quantity_text(result, last))));
+}
+
 }  // namespace
 
 void inspect_results(const Run& run, const DeviceResults& device, DeviceVerdict& verdict) {
@@ -54,6 +72,7 @@ void inspect_results(const Run& run, const DeviceResults& device, DeviceVerdict&
     if (result.has_figure()) {
       ++verdict.judged.measured;
       test_plausibility(result, verdict);
+      test_falling_rate(result, verdict);
     } else if (result.status == Status::skipped) {
       ++verdict.judged.skipped;
     } else {

@@ -5,8 +5,8 @@
 
 namespace roofbench {
 
-/// Failed results, an incomplete run, figures beyond what is possible, and slowdowns that the driver
-/// reported.
+/// Failed results, an incomplete run, figures beyond what is possible, slowdowns that the driver
+/// reported, and a burn whose rate fell.
 void inspect_results(const Run& run, const DeviceResults& device, DeviceVerdict& verdict);
 
 }  // namespace roofbench

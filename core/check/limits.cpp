@@ -17,6 +17,15 @@ constexpr std::array<std::pair<std::string_view, std::optional<Bound> Limit::*>,
     {"max_temperature_celsius", &Limit::max_temperature_celsius},
 }};
 
+constexpr std::array<std::pair<std::string_view, std::optional<Bound> HealthLimits::*>, 6> kHealthBounds{{
+    {"max_corrected_errors", &HealthLimits::max_corrected_errors},
+    {"max_retired_memory", &HealthLimits::max_retired_memory},
+    {"max_pcie_replays", &HealthLimits::max_pcie_replays},
+    {"max_fabric_errors", &HealthLimits::max_fabric_errors},
+    {"max_heat_throttled_share", &HealthLimits::max_heat_throttled_share},
+    {"min_power_limit_watts", &HealthLimits::min_power_limit_watts},
+}};
+
 /// From the weakest to the strongest.
 constexpr std::array<std::pair<std::string_view, std::string DeviceResults::*>, 4> kSections{{
     {"benchmark", nullptr},
@@ -63,21 +72,43 @@ NodeLimits node_limits_of(const TomlNode& table) {
   return limits;
 }
 
+Bound bound_of(const TomlNode& node, bool is_share) {
+  if (node.number() < 0) throw node.error(formatted("'{}' must not be negative", node.key));
+  if (is_share && node.number() > 1)
+    throw node.error(formatted("'{}' is a fraction from 0 to 1: write 85% as 0.85", node.key));
+  return {node.number(), node.place};
+}
+
+HealthLimits health_limits_of(const TomlNode& table) {
+  HealthLimits limits;
+  for (const TomlNode& node : table.members()) {
+    const auto* row = std::ranges::find(kHealthBounds, node.key, [](const auto& one) { return one.first; });
+    if (row == kHealthBounds.end()) throw node.unknown_key(keys_of(kHealthBounds));
+    limits.*row->second = bound_of(node, row->second == &HealthLimits::max_heat_throttled_share);
+    limits.is_given = true;
+  }
+  return limits;
+}
+
+Placed link_type_of(const TomlNode& node) {
+  for (const char* type : {"", "PCIe", "xGMI", "NVLink"}) {
+    if (lowercase(trimmed(node.text())) == lowercase(type)) return {type, node.place};
+  }
+  throw node.error(R"('link_type' must be "PCIe", "xGMI" or "NVLink", or "" for any)");
+}
+
 void set_key(Limit& limit, const TomlNode& node) {
-  if (node.key == "required") {
+  const auto* row = std::ranges::find(kBounds, node.key, [](const auto& one) { return one.first; });
+  if (row != kBounds.end()) {
+    limit.*row->second =
+        bound_of(node, row->second == &Limit::min_share || row->second == &Limit::min_share_at_clock);
+  } else if (node.key == "required") {
     limit.required = required_of(node);
-    return;
+  } else if (node.key == "link_type") {
+    limit.link_type = link_type_of(node);
+  } else {
+    throw node.unknown_key(keys_of(kBounds, {"required", "link_type"}));
   }
-  for (const auto& [key, member] : kBounds) {
-    if (key != node.key) continue;
-    if (node.number() < 0) throw node.error(formatted("'{}' must not be negative", key));
-    if (key.starts_with("min_share") && node.number() > 1) {
-      throw node.error(formatted("'{}' is a fraction from 0 to 1: write 85% as 0.85", key));
-    }
-    limit.*member = Bound{node.number(), node.place};
-    return;
-  }
-  throw node.unknown_key(keys_of(kBounds, {"required"}));
 }
 
 /// An unquoted name such as memory.hbm arrives as nested tables.
@@ -117,7 +148,7 @@ std::vector<Limits::Rule> rules_of(const TomlNode& table) {
 
 Limits::Limits(const Path& file) {
   const TomlNode root = read_toml(file);
-  const Strings known = keys_of(kSections, {"node"});
+  const Strings known = keys_of(kSections, {"node", "health"});
   for (const TomlNode& node : root.members()) {
     if (std::ranges::count(known, node.key) == 0) throw node.unknown_key(known);
   }
@@ -132,7 +163,8 @@ Limits::Limits(const Path& file) {
     }
   }
   if (const TomlNode* node = root.find("node")) node_ = node_limits_of(*node);
-  bool has_effect = node_.devices || node_.hosts;
+  if (const TomlNode* node = root.find("health")) health_ = health_limits_of(*node);
+  bool has_effect = node_.devices || node_.hosts || health_.is_given;
   for (const Section& section : sections_) {
     for (const Rule& rule : section.rules) {
       bounds_figures_ |= rule.limit.bounds_figure();
@@ -171,6 +203,7 @@ Limit limit_for(const Limits::Rules& rules, const std::string& benchmark) {
       if (rule->limit.*member) merged.*member = rule->limit.*member;
     }
     if (rule->limit.required) merged.required = rule->limit.required;
+    if (rule->limit.link_type) merged.link_type = rule->limit.link_type;
   }
   return merged;
 }

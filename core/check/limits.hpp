@@ -4,6 +4,7 @@
 #include <set>
 #include <vector>
 
+#include "config/config.hpp"
 #include "results/results.hpp"
 #include "util/files.hpp"
 
@@ -27,6 +28,7 @@ struct Limit {
   std::optional<Bound> min_share_at_clock;  ///< of `peak_at_clock`
   std::optional<Bound> min_clock_mhz, max_temperature_celsius;
   std::optional<Required> required;
+  std::optional<Placed> link_type;  ///< an empty text only lifts another
 
   bool bounds_figure() const {
     return max || is_binding(min) || is_binding(min_share) || is_binding(min_share_at_clock);
@@ -39,6 +41,14 @@ struct NodeLimits {
   std::optional<Bound> devices;  ///< on each host
   std::optional<Bound> hosts;    ///< how many
   Strings host_names;            ///< which, where the file lists them
+  bool suspects_seven = false;   ///< without `devices`, a host with 7 or 15 GPUs is taken to have lost one
+};
+
+/// The table [health]. A count is its rise during the run, but for the retired memory.
+struct HealthLimits {
+  bool is_given = false;
+  std::optional<Bound> max_corrected_errors, max_retired_memory, max_pcie_replays, max_fabric_errors;
+  std::optional<Bound> max_heat_throttled_share, min_power_limit_watts;
 };
 
 class Limits {
@@ -61,6 +71,8 @@ class Limits {
   std::set<std::string> device_globs(const DeviceResults* device = nullptr) const;
 
   const NodeLimits& node() const { return node_; }
+  NodeLimits& node() { return node_; }
+  const HealthLimits& health() const { return health_; }
 
   /// Whether any rule of the file does, for whatever device.
   bool bounds_figures() const { return bounds_figures_; }
@@ -78,6 +90,7 @@ class Limits {
 
   std::vector<Section> sections_;
   NodeLimits node_;
+  HealthLimits health_;
   bool bounds_figures_ = false, bounds_conditions_ = false;
 };
 

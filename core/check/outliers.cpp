@@ -109,6 +109,7 @@ class Judge {
  private:
   /// How far a sound device's figure may be from the others', whatever their scatter.
   double run_to_run(const Result& result, const Norm& norm, bool is_judged_per_clock) const {
+    if (result.link) return kLinkRunToRun;
     if (!result.full_power) return kRunToRun;
     if (!scattering_loads_.contains(load_of(result)))
       return is_judged_per_clock ? kLeastClockWander : kRunToRun;

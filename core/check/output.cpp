@@ -17,8 +17,8 @@ void fields(Judged& judged, auto field) {
 
 namespace {
 
-constexpr std::array kKinds{"failed",  "incomplete", "missing", "limit",    "impossible",
-                            "outlier", "slowdown",   "unlike",  "unjudged", "drift"};
+constexpr std::array kKinds{"failed",   "incomplete", "missing",  "limit", "impossible", "outlier",
+                            "slowdown", "unlike",     "unjudged", "drift", "link",       "health"};
 
 std::string fault_text(const Fault& fault) {
   constexpr std::array kCauses{"", "slow because its clock is low: ", "slow at its clock: "};

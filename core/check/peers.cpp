@@ -31,14 +31,21 @@ void Peers::add(std::size_t verdict, const Origin& origin, const DeviceResults& 
   if (origin.started >= latest_runs_[device].started) latest_runs_[device] = {verdict, origin.started};
   for (const Result& result : results.results) {
     const std::string id = result.id();
-    Coverage& coverage = coverage_[id];
-    coverage.listed.push_back(device);
-    if (result.status == Status::skipped) coverage.skipped.emplace_back(verdict, result.reason);
+    // Which devices hold a pair's or a node's result depends on the run's selection.
+    if (result.scope == Scope::device) {
+      Coverage& coverage = coverage_[id];
+      coverage.listed.push_back(device);
+      if (result.status == Status::skipped) coverage.skipped.emplace_back(verdict, result.reason);
+      if (result.has_figure()) coverage.measured.push_back(device);
+    }
     if (!result.has_figure()) continue;
-    coverage.measured.push_back(device);
 
-    ResultSeries& series = series_[formatted("{}\n{}\n{}\n{}", id, result.method.value_or(0), result.unit,
-                                             text_at(result.params, "data"))];
+    // A pair's figure depends on the route that its place in the node gives it.
+    const bool is_shared = result.scope != Scope::device;
+    ResultSeries& series =
+        series_[formatted("{}\n{}\n{}\n{}\n{}\n{}", id, result.method.value_or(0), result.unit,
+                          text_at(result.params, "data"), is_shared && result.link ? result.link->text : "",
+                          is_shared ? text_at(result.details, "devices") : "")];
     if (series.points.empty()) series.example = result;
     series.follows_clock |= result.follows_clock();
     series.points.push_back({verdict, device, speed(*result.value, series.example.better),

@@ -20,7 +20,9 @@ enum class FaultKind {
   slowdown,
   unlike,
   unjudged,
-  drift
+  drift,
+  link,
+  health
 };
 
 /// Why a figure is slow, where the clock tells.

@@ -44,7 +44,7 @@ int compare_command(const CompareOptions& options);
 
 struct ReportOptions {
   std::vector<Path> results;
-  std::optional<Path> points;
+  std::optional<Path> points, limits;
   Path output = "report.html";
   Extensions extensions;
 };
@@ -82,10 +82,21 @@ struct RunOptions {
   Strings devices, only;
   Path folder = ".";
   std::map<std::string, Strings> settings;  ///< by the general setting's name, as typed
-  std::optional<std::string> timeout;
+  std::optional<std::string> timeout, duration;
   bool parallel = false, resume = false;
+  bool needs_gpu = false;  ///< "all" devices must not come down to the CPU
 };
 int run_command(const RunOptions& options);
+
+struct AcceptOptions {
+  std::string level = "quick";
+  std::optional<Path> limits, config_file;
+  std::optional<std::string> duration;
+  Extensions extensions;
+  Strings devices;
+  Path folder = ".";
+};
+int accept_command(const AcceptOptions& options);
 
 /// Where this process writes: `folder`, or under a launcher a folder of its own in that.
 Path folder_of_rank(const Path& folder);

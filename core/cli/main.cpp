@@ -74,6 +74,7 @@ void declare_report(CLI::App& app, Command& chosen) {
   command->add_option("RESULTS", options->results, "results.json, roofline.csv or folders")->required();
   command->add_option("--points", options->points, "Your kernels: a profile or a points file")
       ->type_name("PROFILE");
+  command->add_option("--limits", options->limits, "Hold figures to these limits")->type_name("FILE.toml");
   command->add_option("-o,--output", options->output, "Default: report.html")->type_name("FILE.html");
   add_extensions(*command, options->extensions);
 }
@@ -134,7 +135,29 @@ void declare_run(CLI::App& app, Command& chosen) {
   command
       .add_option("--timeout", options.timeout, "The longest a case, or a wait for a device, may take [300]")
       ->type_name("SECONDS");
+  command
+      .add_option("--duration", options.duration, "How long the burn.* cases take turns, such as 90s or 8h")
+      ->type_name("TIME");
   add_extensions(command, options.extensions);
+}
+
+void declare_accept(CLI::App& app, Command& chosen) {
+  const auto [command, options] = subcommand(
+      app, chosen, "accept", "Test a whole node: roofs, links, health and burn-in", accept_command);
+  command->add_option("--level", options->level, "quick, standard or burn [quick]")
+      ->type_name("LEVEL")
+      ->transform(CLI::IsMember({"quick", "standard", "burn"}, CLI::ignore_case).description(""));
+  command->add_option("--limits", options->limits, "Your site's limits [the shipped acceptance.toml]")
+      ->type_name("FILE.toml");
+  command->add_option("--duration", options->duration, "How long the burn-in lasts, such as 90s or 8h")
+      ->type_name("TIME");
+  add_repeatable(*command, "-d,--device,--devices", options->devices, "DEVICE,...", "As for run [every GPU]")
+      ->delimiter(',');
+  command->add_option("-o,--output", options->folder, "Where the files go [the current folder]")
+      ->type_name("DIR");
+  command->add_option("--config", options->config_file, "Your site's copy of the level's config")
+      ->type_name("FILE.toml");
+  add_extensions(*command, options->extensions);
 }
 
 void declare_list(CLI::App& app, Command& chosen) {
@@ -180,6 +203,7 @@ int dispatch(int argc, char** argv) {
       "`roofbench run` alone measures the roofline of the first GPU. Each command has its own --help.");
   Command chosen;
   declare_run(app, chosen);
+  declare_accept(app, chosen);
   subcommand(app, chosen, "devices", "Show the devices, and why any backend did not load", devices_command);
   subcommand(app, chosen, "doctor", "Check that a run would work here, and give each fix", doctor_command);
   declare_list(app, chosen);

@@ -11,6 +11,7 @@ namespace {
 void refuse_to_replace_data(const ReportOptions& options) {
   std::vector<Path> inputs = options.results;
   if (options.points) inputs.push_back(*options.points);
+  if (options.limits) inputs.push_back(*options.limits);
   const std::string extension = lowercase(options.output.extension().string());
   bool is_data = extension == ".json" || extension == ".csv";
   std::error_code missing;
@@ -25,7 +26,8 @@ void refuse_to_replace_data(const ReportOptions& options) {
 
 int report_command(const ReportOptions& options) {
   refuse_to_replace_data(options);
-  const std::string html = report_html(options.results, options.points, options.extensions.tables());
+  const std::optional<Limits> limits = options.limits ? std::optional(Limits(*options.limits)) : std::nullopt;
+  const std::string html = report_html(options.results, options.points, options.extensions.tables(), limits);
   std::error_code ignored;  // writing will name the cause
   std::filesystem::create_directories(options.output.parent_path(), ignored);
   write_atomically(options.output, html);

@@ -1,4 +1,7 @@
+#include "backends/modules.hpp"
 #include "cli/commands.hpp"
+#include "config/duration.hpp"
+#include "results/node_tables.hpp"
 #include "results/table.hpp"
 #include "roofline/output.hpp"
 #include "run/campaign.hpp"
@@ -18,6 +21,7 @@ Config config_of(const RunOptions& options) {
   if (options.parallel) config.parallel = true;
   if (options.timeout)
     config.timeout = Seconds(*to_number(timeout_setting().parsed(*options.timeout, "--timeout")));
+  if (options.duration) config.duration = parse_duration(*options.duration, "--duration");
   for (const auto& [key, words] : options.settings) {
     if (words.empty()) continue;
     Assignment& flag =
@@ -37,13 +41,16 @@ bool conclude(const Run& run) {
     measured += std::ranges::count(device.results, Status::ok, &Result::status);
     failed += std::ranges::count(device.results, Status::failed, &Result::status);
   }
+  print(node_tables_text(run));
   if (failed > 0) complain(formatted("{} of {} cases failed", failed, failed + measured));
   if (failed + measured == 0) complain("nothing was measured");
   if (!run.complete) complain("the run is incomplete; the same command with --resume finishes it");
   return run.complete && failed == 0 && measured > 0;
 }
 
-int run_into(Output& output, Config config, const std::optional<Rank>& rank, bool resume) {
+bool is_cpu(const DeviceInfo& device) { return !backend_named(device.backend).is_gpu(); }
+
+int run_into(Output& output, Config config, const std::optional<Rank>& rank, const RunOptions& options) {
   std::optional<Catalog> catalog;
   try {
     catalog.emplace(config).check(config);
@@ -55,6 +62,8 @@ int run_into(Output& output, Config config, const std::optional<Rank>& rank, boo
   if (rank && config.devices.empty()) config.devices = placed({"all"}, "-d");
   const Inventory inventory = take_inventory(config.devices, config.setup_timeout());
   const std::vector<DeviceInfo> devices = choose_devices(inventory, config.devices);
+  if (options.needs_gpu && wants_all(config.devices) && std::ranges::all_of(devices, is_cpu))
+    throw Error("no GPU was found; `roofbench doctor` says why, and -d cpu:0 tests the CPU instead");
   bool lacks_devices = false;
   for (const Inventory::Absence& absence : inventory.absences) {
     if (!absence.is_fault) continue;
@@ -66,7 +75,7 @@ int run_into(Output& output, Config config, const std::optional<Rank>& rank, boo
   output.prepare();
   if (output.is_resuming()) {
     campaign.resume(output.results_file());
-  } else if (resume) {
+  } else if (options.resume) {
     inform(formatted("{} holds no figure of the last run; starting afresh", output.results_file().string()));
   }
 
@@ -99,7 +108,7 @@ int run_command(const RunOptions& options) {
   const std::optional<Rank> rank = Rank::current();
   Output output(folder_of_rank(options.folder), options.resume);
   try {
-    return run_into(output, config, rank, options.resume);
+    return run_into(output, config, rank, options);
   } catch (const std::exception& error) {
     output.record_failure(error.what());
     throw;

@@ -5,7 +5,7 @@ namespace {
 
 /// The part of a config that decides a sweep's points.
 Values settings_in(Values config) {
-  for (const char* key : {"select", "devices", "parallel"}) config.erase(key);
+  for (const char* key : {"select", "devices", "parallel", "health", "duration"}) config.erase(key);
   return config;
 }
 
@@ -22,6 +22,7 @@ std::set<std::string> lost_benchmarks(const SideDevice& before, const std::vecto
   std::set<std::string> lost;
   for (const Summary& summary : old_results) {
     const Result& result = summary.result;
+    if (result.scope != Scope::device && selection.devices != Selection::Devices::all) continue;
     const auto [had, has] = counts[result.name];
     if (has < had && (has == 0 || same_settings) &&
         selection.selects(result.name, result.on_request && !was_default)) {

@@ -23,6 +23,7 @@ Summary summary_of(const Result& full, bool from_csv) {
            .clock_bound = full.follows_clock(),
            .full_power = full.full_power,
            .on_request = full.on_request,
+           .scope = full.scope,
            .quantity = full.quantity,
            .base_unit = full.base_unit,
            .unit_scale = full.base_unit.empty() ? 1 : full.unit_scale,

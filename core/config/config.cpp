@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "config/duration.hpp"
 #include "config/settings.hpp"
 #include "util/toml.hpp"
 
@@ -123,6 +124,11 @@ Config read_config(const Path& file) {
       config.arch_files = read_paths(node, file);
     } else if (node.key == "parallel") {
       config.parallel = std::get<bool>(read_value(node, {.name = node.key, .type = Setting::Type::boolean}));
+    } else if (node.key == "health") {
+      config.health = std::get<bool>(read_value(node, {.name = node.key, .type = Setting::Type::boolean}));
+    } else if (node.key == "duration") {
+      if (node.kind != Kind::value) throw node.error("'duration' takes one value, such as \"90s\"");
+      config.duration = parse_duration(to_text(node.value), node.place);
     } else if (node.key == "timeout") {
       config.timeout = Seconds(*to_number(read_value(node, timeout_setting())));
     } else if (node.key == "defaults") {
@@ -134,8 +140,8 @@ Config read_config(const Path& file) {
     } else if (node.key == "arch") {
       throw node.error("[arch] belongs in an architecture file; name that in arch_files or with --arch-file");
     } else {
-      throw node.unknown_key(
-          {"devices", "select", "plugin_dirs", "arch_files", "parallel", "timeout", "defaults", "benchmark"});
+      throw node.unknown_key({"devices", "select", "plugin_dirs", "arch_files", "parallel", "health",
+                              "duration", "timeout", "defaults", "benchmark"});
     }
   }
   return config;
@@ -150,6 +156,8 @@ std::vector<Placed> placed(const Strings& words, const std::string& place) {
 
 Values Config::resolved() const {
   Values values{{"parallel", parallel}};
+  if (health) values["health"] = true;
+  if (duration.count() > 0) values["duration"] = number_value(duration.count());
   const auto store = [&](const std::string& section, const Assignments& assignments) {
     for (const Assignment& assignment : assignments) {
       Strings parts;

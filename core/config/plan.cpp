@@ -10,7 +10,8 @@
 namespace roofbench {
 namespace {
 
-constexpr std::array kRunKeys{"devices", "select", "plugin_dirs", "arch_files", "parallel", "timeout"};
+constexpr std::array kRunKeys{"devices",  "select", "plugin_dirs", "arch_files",
+                              "parallel", "health", "duration",    "timeout"};
 
 using Layer = std::map<std::string, Assignment>;
 

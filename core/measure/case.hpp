@@ -12,6 +12,7 @@ struct Case {
   Path plugin_file;
   Values settings;
   Strings swept;
+  Strings other_devices;  ///< by id
 
   /// Its result before it has run.
   Result initial_result() const;

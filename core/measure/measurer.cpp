@@ -1,6 +1,7 @@
 #include "measure/measurer.hpp"
 
 #include "backends/modules.hpp"
+#include "measure/second_check.hpp"
 #include "measure/summary.hpp"
 #include "measure/tuning.hpp"
 #include "plugins/loader.hpp"
@@ -94,6 +95,13 @@ void flag_excess(Result& result) {
                                    result.peak_formula, cause.empty() ? "" : "; known cause: " + cause));
 }
 
+void record_stop(const std::exception& error, Result& result) {
+  if (result.status == Status::failed) return;  // the failed check is the first cause
+  const auto* stop = dynamic_cast<const PluginStop*>(&error);
+  result.status = stop && stop->status == RB_SKIPPED ? Status::skipped : Status::failed;
+  result.reason = error.what();
+}
+
 }  // namespace
 
 Telemetry* Measurer::telemetry() {
@@ -107,38 +115,75 @@ Telemetry* Measurer::telemetry() {
   return telemetry_->get();
 }
 
-unsigned Measurer::other_processes() { return telemetry() ? telemetry()->processes() : 0; }
+unsigned Measurer::other_processes() { return telemetry_for_cases() ? telemetry()->processes() : 0; }
 
 std::string Measurer::code_for(const std::string& source) const {
   const CompileJob job = target_.compile_job(source);
   const auto found = compiled_.find(job);
-  return found != compiled_.end() ? found->second : load_compiler(device_.backend).compile(job);
+  if (found != compiled_.end()) return found->second;
+  static CodeObjects compiled_here;  // many cases of one worker may ask for the same helper kernel
+  if (!compiled_here.contains(job)) compiled_here.emplace(job, load_compiler(device_.backend).compile(job));
+  return compiled_here.at(job);
 }
 
-Result Measurer::measure(const Case& which) {
+Result Measurer::measure(const Case& which, const Others& others,
+                         const std::function<void(const Result&)>& interim) {
   Result result = which.initial_result();
+  others_ = others;
   ignored_.clear();
+  connections_.clear();
   try {
-    run(which, result);
+    const Variant variant = choose_variant(which, result);
+    const std::string failure = run(which, variant, result, interim);
+    judge_second_check(result, failure, which.benchmark->has_repeatable_check,
+                       [&] { return prepare(which, variant); });
   } catch (const std::exception& error) {
-    const auto* stop = dynamic_cast<const PluginStop*>(&error);
-    if (result.status == Status::failed) return result;  // the failed check is the first cause
-    result.status = stop && stop->status == RB_SKIPPED ? Status::skipped : Status::failed;
-    result.reason = error.what();
+    record_stop(error, result);
+    if (!connections_.empty() && connections_.back().is_refused)
+      result.link = read_links({connections_.back()}, {}).link;
   }
   return result;
 }
 
-Prepared Measurer::prepare(const Case& which, const Variant& variant) const {
-  Values values = target_.values;
-  for (const auto& [key, value] : which.settings) values[formatted("{}{}", kSetting, key)] = value;
-  if (!which.benchmark->variants.empty()) values[formatted("{}{}", kSetting, kVariantSetting)] = variant.name;
-  return {load_plugin(which.plugin_file), which.benchmark->name(),
-          load_runtime(device_.backend).open(device_), std::move(values),
-          [this](const std::string& source) { return code_for(source); }};
+Turn Measurer::endure(const Case& which, Clock::time_point deadline) {
+  Turn turn{which.initial_result()};
+  others_.clear();
+  try {
+    Prepared prepared = prepare(which, which.candidates(target_).front());
+    turn = take_turn(prepared, telemetry_for_cases(), deadline, turn.result);
+    PeakRate unused;
+    apply_records(prepared.host().recorded, turn.result, unused);
+  } catch (const std::exception& error) {
+    record_stop(error, turn.result);
+  }
+  return turn;
 }
 
-Variant Measurer::choose_variant(const Case& which, Result& result) const {
+GroupMember Measurer::member(const Case& which, const Variant& variant) const {
+  Values values = target_.values;
+  values["device.id"] = device_.id();
+  values["device.index"] = std::int64_t{device_.index};
+  for (const auto& [key, value] : which.settings) values[formatted("{}{}", kSetting, key)] = value;
+  if (!which.benchmark->variants.empty()) values[formatted("{}{}", kSetting, kVariantSetting)] = variant.name;
+  return {&device_, std::move(values), [this](const std::string& source) { return code_for(source); }};
+}
+
+Prepared Measurer::prepare(const Case& which, const Variant& variant) {
+  std::vector<GroupMember> members{member(which, variant)};
+  for (const Measurer* other : others_) members.push_back(other->member(which, variant));
+  connections_.clear();
+  return {load_plugin(which.plugin_file), which.benchmark->name(), std::move(members), connections_};
+}
+
+CrossedLinks Measurer::links_under_load(Prepared& prepared, std::uint64_t iterations) {
+  std::vector<LinkEnd> ends{{&device_, telemetry_for_cases()}};
+  for (Measurer* other : others_) ends.push_back({&other->device_, other->telemetry_for_cases()});
+  CrossedLinks links;
+  prepared.sample(iterations, [&] { links = read_links(connections_, ends); });
+  return links;
+}
+
+Variant Measurer::choose_variant(const Case& which, Result& result) {
   const Benchmark& benchmark = *which.benchmark;
   const std::vector<Variant> variants = which.candidates(target_);
   if (variants.size() == 1) return variants.front();
@@ -160,18 +205,20 @@ Variant Measurer::choose_variant(const Case& which, Result& result) const {
   return variants[tuning.chosen];
 }
 
-void Measurer::run(const Case& which, Result& result) {
+std::string Measurer::run(const Case& which, const Variant& variant, Result& result,
+                          const std::function<void(const Result&)>& interim) {
   const Benchmark& benchmark = *which.benchmark;
-  const Variant variant = choose_variant(which, result);
   if (!benchmark.variants.empty()) result.params[kVariantSetting] = variant.name;
   Prepared prepared = prepare(which, variant);
   const Host& host = prepared.host();
   result.cold_seconds = prepared.time_on_host();
 
   // A case that fails its check is timed all the same: the figure helps to find the fault.
-  result.reason = prepared.verify();
-  if (!result.reason.empty()) result.status = Status::failed;
-  const Series series = sample(prepared, telemetry(), schedule_of(which, target_));
+  if (const std::string failure = prepared.verify(); !failure.empty()) {
+    result.status = Status::failed;
+    result.reason = "verification failed: " + failure;
+  }
+  const Series series = sample(prepared, telemetry_for_cases(), schedule_of(which, target_));
 
   for (const char* key : {"workgroups", "workgroups_per_cu", "workgroup_size", "data"}) {
     if (!which.settings.contains(key) || host.keys_read.contains(formatted("{}{}", kSetting, key))) continue;
@@ -185,7 +232,14 @@ void Measurer::run(const Case& which, Result& result) {
   result.params["experiments"] = static_cast<std::int64_t>(series.samples.size());
   summarize(result, series.samples, benchmark.unit_scale, target_);
   apply_limit(result, limit, benchmark.unit_scale, target_);
+  if (!connections_.empty())
+    apply_links(result, links_under_load(prepared, series.iterations), benchmark.unit_scale);
+  if (result.scope == Scope::node) result.details["devices"] = 1 + std::ssize(others_);
   flag_excess(result);
+
+  if (result.status == Status::failed) return "";
+  if (interim && !benchmark.has_repeatable_check) interim(result);
+  return prepared.verify();
 }
 
 }  // namespace roofbench

@@ -6,16 +6,14 @@
 
 namespace roofbench {
 
-Prepared::Prepared(const rb_plugin& plugin, const std::string& benchmark, std::unique_ptr<Device> device,
-                   Values values, Host::Compile compile)
-    : plugin_(plugin),
-      device_(std::move(device)),
-      host_(std::move(values), device_.get(), std::move(compile)) {
+Prepared::Prepared(const rb_plugin& plugin, const std::string& benchmark, std::vector<GroupMember> members,
+                   std::vector<Connection>& connections)
+    : plugin_(plugin), group_(std::move(members), connections) {
   host_.check(plugin.prepare(host_.abi(), benchmark.c_str(), &state_));
 }
 
 Prepared::~Prepared() {
-  host_.abi()->wait(host_.abi());  // the device may still be using the plugin's memory
+  group_.try_to_wait();  // a device may still be using the plugin's memory
   if (plugin_.destroy) plugin_.destroy(state_);
 }
 
@@ -29,7 +27,7 @@ double Prepared::enqueue(std::uint64_t iterations) {
 double Prepared::time_on_host() {
   const Clock::time_point start = Clock::now();
   enqueue(1);
-  device_->wait();
+  group_.wait();
   return seconds_since(start);
 }
 
@@ -39,16 +37,16 @@ std::string Prepared::verify() {
     return "";
   } catch (const PluginStop& stop) {
     if (stop.status == RB_SKIPPED) throw;
-    return formatted("verification failed: {}", stop.what());
+    return stop.what();
   }
 }
 
 Sample Prepared::sample(std::uint64_t iterations, const std::function<void()>& while_busy) {
-  device_->start_timing();
+  group_.start_timing();
   Sample sample{.work = enqueue(iterations)};
-  device_->stop_timing();
+  group_.stop_timing();
   while_busy();
-  sample.timing = device_->timing();
+  sample.timing = group_.timing();
   if (!(sample.timing.seconds > 0)) throw Error("the device timed a sample at zero; raise iterations");
   return sample;
 }

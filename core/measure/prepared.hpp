@@ -1,16 +1,15 @@
-// A case on its device, from the plugin's `prepare` to its `destroy`.
+// A case on its devices, from the plugin's `prepare` to its `destroy`.
 #pragma once
 
+#include "measure/device_group.hpp"
 #include "measure/sampler.hpp"
-#include "plugins/host.hpp"
 
 namespace roofbench {
 
 class Prepared {
  public:
-  /// `values` are all the keys that the plugin can read.
-  Prepared(const rb_plugin& plugin, const std::string& benchmark, std::unique_ptr<Device> device,
-           Values values, Host::Compile compile);
+  Prepared(const rb_plugin& plugin, const std::string& benchmark, std::vector<GroupMember> members,
+           std::vector<Connection>& connections);
   Prepared(const Prepared&) = delete;
   Prepared& operator=(const Prepared&) = delete;
   ~Prepared();
@@ -30,8 +29,8 @@ class Prepared {
   double enqueue(std::uint64_t iterations);
 
   rb_plugin plugin_;
-  std::unique_ptr<Device> device_;
-  Host host_;
+  DeviceGroup group_;
+  Host& host_ = group_.host();
   void* state_ = nullptr;
 };
 

@@ -106,6 +106,7 @@ void summarize(Result& result, const std::vector<Sample>& samples, double unit_s
   }));
 
   result.sample_watts = series_of(samples, [](const Sample& sample) { return sample.reading.watts; });
+  result.sample_celsius = series_of(samples, [](const Sample& sample) { return sample.reading.celsius; });
   result.power_watts = median_of(result.sample_watts);
   result.power_limit_watts = samples.back().reading.power_limit_watts;
   result.temperature_celsius = samples.back().reading.celsius;

@@ -42,13 +42,21 @@ Benchmark from_abi(const rb_benchmark& declared) {
       .clock_bound = (declared.flags & RB_CLOCK_BOUND) != 0,
       .full_power = (declared.flags & RB_FULL_POWER) != 0,
       .on_request = (declared.flags & RB_ON_REQUEST) != 0,
+      .endurance = (declared.flags & RB_ENDURANCE) != 0,
+      .scope = declared.flags & RB_ALL_DEVICES ? Scope::node
+               : declared.flags & RB_EACH_PEER ? Scope::pair
+                                               : Scope::device,
       .quantity = static_cast<Quantity>(std::min<std::uint64_t>(declared.quantity, RB_QUANTITY_OTHER)),
       .base_unit = text_or_empty(declared.base_unit),
       .unit_scale = unit_scale};
+  if (result.endurance && result.scope != Scope::device)
+    throw Error("{}: RB_ENDURANCE is for a case on one device", name);
   if (declared.note) result.notes.emplace_back(declared.note);
   apply_version1_defaults(result, unit_scale);
   return {.declared = std::move(result),
           .on_request = (declared.flags & RB_ON_REQUEST) != 0,
+          .has_repeatable_check = (declared.flags & RB_REPEATABLE_CHECK) != 0,
+          .is_exclusive = (declared.flags & RB_EXCLUSIVE) != 0,
           .unit_scale = unit_scale,
           .limit = {declared.limit_per_cu_clock, declared.limit_per_second,
                     text_or_empty(declared.limit_formula)},

@@ -37,7 +37,7 @@ struct PeakRate {
 struct Benchmark {
   std::string plugin;
   Result declared;  ///< how each of its results begins: name, unit and the like, and why it cannot run, if so
-  bool on_request = false;
+  bool on_request = false, has_repeatable_check = false, is_exclusive = false;
   double unit_scale = 1;
   PeakRate limit;
   std::vector<Setting> settings;

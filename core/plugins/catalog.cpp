@@ -38,6 +38,8 @@ void fields(Variant& variant, auto field) {
 void fields(Benchmark& benchmark, auto field) {
   field("declared", benchmark.declared);
   field("on_request", benchmark.on_request);
+  field("has_repeatable_check", benchmark.has_repeatable_check);
+  field("is_exclusive", benchmark.is_exclusive);
   field("unit_scale", benchmark.unit_scale);
   field("limit_per_cu_clock", benchmark.limit.per_cu_clock);
   field("limit_per_second", benchmark.limit.per_second);

@@ -13,13 +13,15 @@ struct Host::Calls {
     try {
       action(self(abi));
       return RB_OK;
+    } catch (const PluginStop& stop) {
+      return explain(abi, stop.status, stop.what());
     } catch (const std::exception& error) {
       return explain(abi, RB_FAILED, error.what());
     }
   }
 
   static rb_status explain(const rb_host* abi, rb_status status, const char* message) {
-    self(abi).message_ = text_or_empty(message);
+    self(abi).leader_->message_ = text_or_empty(message);
     return status;
   }
 
@@ -139,8 +141,20 @@ struct Host::Calls {
     return guarded(abi, [](Host& host) { host.device().wait(); });
   }
 
+  static rb_status connect(const rb_host* abi, std::uint32_t from, std::uint32_t to) {
+    return guarded(abi, [&](Host& host) {
+      const auto is_known = [&](std::uint32_t end) {
+        return end == RB_HOST_MEMORY || end < host.leader_->devices_.count;
+      };
+      if (from == to || !is_known(from) || !is_known(to))
+        throw Error("connect needs two of the case's devices, or one and RB_HOST_MEMORY");
+      host.leader_->connect_(from, to);
+    });
+  }
+
   static const void* extension(const rb_host* abi, const char* name) {
     const Host& host = self(abi);
+    if (text_or_empty(name) == RB_DEVICES_EXTENSION && host.leader_->connect_) return &host.leader_->devices_;
     return text_or_empty(name) == RB_STREAM_EXTENSION && host.stream_.stream ? &host.stream_ : nullptr;
   }
 };
@@ -173,6 +187,16 @@ Host::Host(Values values, Device* device, Compile compile)
       device_(device),
       compile_(std::move(compile)) {
   if (device) values_["device.free_bytes"] = static_cast<std::int64_t>(device->free_bytes());
+}
+
+void Host::lead(const std::vector<Host*>& others, Connect connect) {
+  group_ = {abi()};
+  for (Host* other : others) {
+    other->leader_ = this;
+    group_.push_back(other->abi());
+  }
+  devices_ = {sizeof devices_, static_cast<std::uint32_t>(group_.size()), group_.data(), Calls::connect};
+  connect_ = std::move(connect);
 }
 
 void Host::check(rb_status status) {

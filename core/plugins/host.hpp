@@ -21,11 +21,17 @@ class Host {
   /// Gives the code object for a kernel's source.
   using Compile = std::function<std::string(const std::string& source)>;
 
+  /// Throws PluginStop where the one device cannot access the other.
+  using Connect = std::function<void(std::uint32_t from, std::uint32_t to)>;
+
   explicit Host(Values values, Device* device = nullptr, Compile compile = {});
   Host(const Host&) = delete;
   Host& operator=(const Host&) = delete;
 
   const rb_host* abi() const { return &abi_; }
+
+  /// Offers RB_DEVICES_EXTENSION, with this host first. The others' messages come to this one.
+  void lead(const std::vector<Host*>& others, Connect connect);
 
   /// Throws PluginStop, with the message that was set last, unless the status is RB_OK.
   void check(rb_status status);
@@ -45,6 +51,10 @@ class Host {
 
   rb_host abi_{};
   rb_stream_extension stream_{};
+  rb_devices_extension devices_{};
+  std::vector<const rb_host*> group_;
+  Connect connect_;
+  Host* leader_ = this;
   Values values_;
   Device* device_;
   Compile compile_;

@@ -99,7 +99,8 @@ void Fleet::list_failures(const std::vector<DeviceVerdict>& verdicts, FleetSumma
 
 FleetSummary Fleet::summary(const std::function<bool(std::size_t run)>& available) const {
   const std::vector<DeviceVerdict> verdicts = checker_.verdicts();
-  FleetSummary summary{.device_count = devices_.size(), .groups = groups(verdicts)};
+  FleetSummary summary{
+      .device_count = devices_.size(), .groups = groups(verdicts), .has_limits = has_limits_};
   for (const Device* device : notable(verdicts)) {
     if (devices_.size() > kMostShown && summary.shown.size() == kShownOfFleet) break;
     const std::size_t latest = device->runs.back();

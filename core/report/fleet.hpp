@@ -40,11 +40,15 @@ struct FleetSummary {
   std::vector<Failure> failures;  ///< the first of the absences and the failed devices
   std::vector<Group> groups;
   std::vector<Shown> shown;
+  bool has_limits = false;
 };
 
 /// Runs are numbered in the order added. Those of one device count as one device.
 class Fleet {
  public:
+  explicit Fleet(const std::optional<Limits>& limits = {})
+      : checker_(limits), has_limits_(limits.has_value()) {}
+
   void add(const Path& file, const Run& run, const DeviceResults& device);
   void add_empty_run(const Path& file, const Run& run) { checker_.add_empty_run(file, run); }
 
@@ -66,6 +70,7 @@ class Fleet {
   void list_failures(const std::vector<DeviceVerdict>& verdicts, FleetSummary& summary) const;
 
   Checker checker_;
+  bool has_limits_;
   RunLog log_;
   std::vector<Path> files_;  ///< by run
   std::vector<Device> devices_;

@@ -6,6 +6,7 @@
 #include "embedded/page.html.h"
 #include "report/device_data.hpp"
 #include "results/json.hpp"
+#include "results/node_tables.hpp"
 #include "results/units.hpp"
 
 namespace roofbench {
@@ -69,7 +70,22 @@ void fields(DeviceHistory& history, auto field) {
   field("courses", history.courses);
 }
 
+void fields(NodeTable& table, auto field) {
+  field("title", table.title);
+  field("caption", table.caption);
+  field("rows", table.rows);
+}
+
 namespace {
+
+/// Of the shown devices that ran together with this one.
+std::vector<NodeTable> node_tables_around(const Shown& own, const FleetSummary& fleet) {
+  std::vector<const DeviceResults*> devices;
+  for (const Shown& shown : fleet.shown) {
+    if (shown.verdict.origin.file == own.verdict.origin.file) devices.push_back(shown.run.devices.data());
+  }
+  return node_tables(devices);
+}
 
 /// JSON with no '<', so that no name can end the script element that holds it.
 std::string inert_text(const Json& json) { return joined(split(json_text(json), '<'), "\\u003c"); }
@@ -86,6 +102,7 @@ std::string render_page(const FleetSummary& fleet, const std::vector<Analysis>& 
     device["passed"] = shown.verdict.passed();
     device["verdict_remarks"] = remark_lines(shown.verdict);
     device["history"] = shown.history;
+    device["node_tables"] = node_tables_around(shown, fleet);
     kernels.add_to(device, analyses.empty() ? Analysis() : analyses[devices.size()]);
     devices.push_back(std::move(device));
   }
@@ -93,6 +110,7 @@ std::string render_page(const FleetSummary& fleet, const std::vector<Analysis>& 
                   {"device_count", fleet.device_count},
                   {"failed_devices", fleet.failed_devices},
                   {"absences", fleet.absences},
+                  {"has_limits", fleet.has_limits},
                   {"failed_earlier_runs", fleet.failed_earlier_runs},
                   {"failures", fleet.failures},
                   {"groups", fleet.groups},

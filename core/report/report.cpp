@@ -43,8 +43,8 @@ std::string report_html(const Run& run) {
 }
 
 std::string report_html(const std::vector<Path>& results, const std::optional<Path>& points,
-                        const ArchTables& tables) {
-  Fleet fleet;
+                        const ArchTables& tables, const std::optional<Limits>& limits) {
+  Fleet fleet(limits);
   Datatypes datatypes;
   std::map<std::size_t, Run> kept;
   const auto add_device = [&](const Path& file, const Run& run, DeviceResults&& device) {

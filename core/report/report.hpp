@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "arch/tables.hpp"
-#include "results/results.hpp"
+#include "check/limits.hpp"
 #include "util/files.hpp"
 
 namespace roofbench {
@@ -17,6 +17,6 @@ std::string report_html(const Run& run);
 /// The same for results on disk, with the user's kernels from `points`, a profile or a points file. Throws
 /// InputError.
 std::string report_html(const std::vector<Path>& results, const std::optional<Path>& points,
-                        const ArchTables& tables);
+                        const ArchTables& tables, const std::optional<Limits>& limits = {});
 
 }  // namespace roofbench

@@ -5,6 +5,12 @@
 
 namespace roofbench {
 
+void fields(Link& link, auto field) {
+  field("type", link.type);
+  field("text", link.text);
+  field("fault", link.fault);
+}
+
 void fields(Result& result, auto field) {
   field("name", result.name);
   field("method", result.method);
@@ -50,6 +56,10 @@ void fields(Result& result, auto field) {
   field("on_request", result.on_request);
   field("setting_units", result.setting_units);
   field("power_limit_watts", result.power_limit_watts);
+  field("scope", result.scope);
+  field("link", result.link);
+  field("endurance", result.endurance);
+  field("sample_celsius", result.sample_celsius);
 }
 
 void fields(Finding& finding, auto field) {
@@ -58,6 +68,32 @@ void fields(Finding& finding, auto field) {
   field("label", finding.label);
   field("at", finding.at);
   field("warning", finding.warning);
+}
+
+void fields(HealthReading& reading, auto field) {
+  field("corrected_errors", reading.corrected_errors);
+  field("uncorrected_errors", reading.uncorrected_errors);
+  field("retired_memory", reading.retired_memory);
+  field("pending_remaps", reading.pending_remaps);
+  field("failed_remaps", reading.failed_remaps);
+  field("pcie_replays", reading.pcie_replays);
+  field("fabric_errors", reading.fabric_errors);
+  field("power_limit_watts", reading.power_limit_watts);
+  field("default_power_limit_watts", reading.default_power_limit_watts);
+  field("celsius", reading.celsius);
+  field("limit_celsius", reading.limit_celsius);
+  field("memory_celsius", reading.memory_celsius);
+  field("memory_limit_celsius", reading.memory_limit_celsius);
+  field("ticks", reading.ticks);
+  field("heat_throttled_ticks", reading.heat_throttled_ticks);
+  field("power_throttled_ticks", reading.power_throttled_ticks);
+  field("firmware", reading.firmware);
+}
+
+void fields(Health& health, auto field) {
+  field("before", health.before);
+  field("after", health.after);
+  field("blocked", health.blocked);
 }
 
 void fields(DeviceResults& device, auto field) {
@@ -76,6 +112,7 @@ void fields(DeviceResults& device, auto field) {
   field("notes", device.notes);
   field("results", device.results);
   field("findings", device.findings);
+  field("health", device.health);
 }
 
 void fields(Run& run, auto field) {

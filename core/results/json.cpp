@@ -17,11 +17,13 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Quantity, {{Quantity::undeclared, nullptr},
                                         {Quantity::operation_rate, "operation_rate"},
                                         {Quantity::time, "time"},
                                         {Quantity::other, "other"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Scope, {{Scope::device, "device"}, {Scope::pair, "pair"}, {Scope::node, "node"}})
 // NOLINTEND(performance-*)
 
 void to_json(Json& json, Status status) { json = to_text(status); }
 void to_json(Json& json, const Result& result) { to_json<>(json, result); }
 void to_json(Json& json, const Finding& finding) { to_json<>(json, finding); }
+void to_json(Json& json, const HealthReading& reading) { to_json<>(json, reading); }
 void to_json(Json& json, const Run& run) { to_json<>(json, run); }
 
 void from_json(const Json& json, Status& status) {
@@ -33,6 +35,7 @@ void from_json(const Json& json, Status& status) {
 }
 void from_json(const Json& json, Result& result) { from_json<>(json, result); }
 void from_json(const Json& json, Finding& finding) { from_json<>(json, finding); }
+void from_json(const Json& json, HealthReading& reading) { from_json<>(json, reading); }
 void from_json(const Json& json, DeviceResults& device) { from_json<>(json, device); }
 void from_json(const Json& json, Run& run) { from_json<>(json, run); }
 

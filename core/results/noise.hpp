@@ -9,6 +9,9 @@ namespace roofbench {
 /// Between runs, however closely the samples of each agree.
 constexpr double kRunToRun = 0.03;
 
+/// The same for a figure that crosses a link, which depends on the host and on the route too.
+constexpr double kLinkRunToRun = 0.10;
+
 /// The clock of a device at its power limit, from one run to the next.
 constexpr double kClockWander = 0.15;
 

@@ -84,9 +84,8 @@ inline void store(Quantity& target, const Token& token) {
   target = token.choice<Quantity>({"undeclared", "byte_rate", "operation_rate", "time", "other"});
 }
 
-template <class T>
-void store(std::optional<T>& target, const Token& token) {
-  if (token.kind != Token::null) store(target.emplace(), token);
+inline void store(Scope& target, const Token& token) {
+  target = token.choice<Scope>({"device", "pair", "node"});
 }
 
 template <class T>
@@ -97,6 +96,11 @@ void store(std::vector<T>&, const Token& token) {
 template <class T>
 void store(T&, const Token& token) {
   token.require(Token::object);
+}
+
+template <class T>
+void store(std::optional<T>& target, const Token& token) {
+  if (token.kind != Token::null) store(target.emplace(), token);
 }
 
 template <class T>
@@ -120,6 +124,11 @@ Slot child(T& record, std::string_view key, const Token& token) {
     });
   }
   return found;
+}
+
+template <class T>
+Slot child(std::optional<T>& record, std::string_view key, const Token& token) {
+  return child(*record, key, token);
 }
 
 template <class T>

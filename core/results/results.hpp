@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "results/health.hpp"
+#include "results/link.hpp"
 #include "util/text.hpp"
 #include "util/value.hpp"
 
@@ -24,6 +26,12 @@ enum class Roof { none, memory, vector, matrix, sparse };
 /// What a figure is an amount of, in the order of the ABI's constants. Only version 1 leaves it undeclared,
 /// and version1.hpp fills that in as the plugin or the file is read.
 enum class Quantity { undeclared, byte_rate, operation_rate, time, other };
+
+/// The devices that a case runs on. A pair's result is stored with its sender, and a node's with its first.
+enum class Scope { device, pair, node };
+
+/// The setting that names the other device of a pair.
+constexpr const char* kPeerSetting = "peer";
 
 /// Noise may lift a figure this far over its limit; anything more is flagged.
 constexpr double kLimitTolerance = 1.03;
@@ -45,6 +53,8 @@ struct Result {
   bool clock_bound = false;  ///< scales with the core clock, so it is also judged per clock
   bool full_power = false;   ///< drives the device to its power limit, where its clock varies
   bool on_request = false;   ///< left out of the default selection
+  bool endurance = false;    ///< took turns for the run's duration; each sample is one turn or several
+  Scope scope = Scope::device;
   Quantity quantity = Quantity::undeclared;
   std::string base_unit;  ///< `unit` without its prefix; empty where prefixes do not apply
   double unit_scale = 1;  ///< one `unit` in bytes or operations a second, or in seconds: 1e9 for GB/s
@@ -65,16 +75,21 @@ struct Result {
   Figure throttled_share;  ///< of the time, in which the driver counted a limit as holding
   Strings notes;           ///< remarks for the reader: unstable, above the limit, not the fastest form
   Values details;          ///< further facts from the plugin, such as working_set_bytes or library
+  std::optional<Link>
+      link;  ///< of a case that crosses any; of several, a faulty one of its own device, else the first
 
   /// In the order taken. Each other series is as long as `samples`, or empty when none of it is known.
   std::vector<double> samples;
   std::vector<double> sample_times;  ///< seconds since the first sample began
-  std::vector<Figure> sample_clocks_mhz, sample_watts;
+  std::vector<Figure> sample_clocks_mhz, sample_watts, sample_celsius;
   std::vector<int> throttled_samples;  ///< indices into `samples`, of those that lost speed
 
   /// The name with the swept parameters, as "memory.l1 data=zeros": what identifies a result.
   std::string id() const;
   bool measured() const { return status == Status::ok && value.has_value(); }
+
+  /// The other device's id, for a pair that had one.
+  std::string peer() const { return scope == Scope::pair ? text_at(params, kPeerSetting) : ""; }
 
   /// Measured, with a figure that ratios can be taken of.
   bool has_figure() const { return measured() && *value > 0; }
@@ -105,6 +120,7 @@ struct DeviceResults {
   Strings notes;                 ///< such as another process using the device
   std::vector<Result> results;
   std::vector<Finding> findings;
+  std::optional<Health> health;  ///< where the config asked for it
 
   bool is_cpu() const { return id.starts_with("cpu:"); }
 };

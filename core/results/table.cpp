@@ -11,10 +11,11 @@
 namespace roofbench {
 namespace {
 
-/// The cases of each benchmark, in the order measured.
+/// The cases of each benchmark, in the order measured. Pairs have a matrix of their own.
 std::vector<std::vector<const Result*>> by_benchmark(const DeviceResults& device) {
   std::vector<std::vector<const Result*>> benchmarks;
   for (const Result& result : device.results) {
+    if (!result.peer().empty()) continue;
     if (benchmarks.empty() || benchmarks.back().front()->name != result.name) benchmarks.emplace_back();
     benchmarks.back().push_back(&result);
   }
@@ -70,6 +71,8 @@ std::string notes_on(const DeviceResults& device) {
   std::string text;
   for (const std::string& note : device.notes) text += paragraph(note);
   for (const Result& result : device.results) {
+    if (result.status == Status::failed && !result.peer().empty())
+      text += paragraph(formatted("{}: {}", display_name(result), outcome_cell(result)));
     if (!result.measured()) continue;
     for (const std::string& note : result.notes)
       text += paragraph(formatted("{}: {}", display_name(result), note));

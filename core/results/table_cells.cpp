@@ -41,6 +41,7 @@ Strings remarks_on(const Result& result) {
                           ? formatted("throttled {:.0f}% of the time", 100 * *result.throttled_share)
                           : "throttled");
   }
+  if (result.link && !result.link->fault.empty()) remarks.push_back(result.link->fault);
   return remarks;
 }
 

@@ -14,7 +14,7 @@ std::string power_cell(const Result& result);
 /// Why a result has no figure.
 std::string outcome_cell(const Result& result);
 
-/// A slow first call, and throttling.
+/// A slow first call, throttling, and a faulty link.
 Strings remarks_on(const Result& result);
 
 }  // namespace roofbench

@@ -1,11 +1,15 @@
 #include "run/campaign.hpp"
 
+#include <utility>
+
 #include "backends/modules.hpp"
 #include "results/read.hpp"
 #include "run/compiler_trial.hpp"
 #include "run/device_lock.hpp"
+#include "run/health_reader.hpp"
 #include "run/inventory.hpp"
 #include "run/rank.hpp"
+#include "run/turn_queue.hpp"
 #include "util/calendar.hpp"
 #include "util/console.hpp"
 
@@ -54,7 +58,7 @@ Campaign::Campaign(const Config& config, Catalog& catalog, const std::vector<Dev
   header_.versions["roofbench"] = std::string(ROOFBENCH_VERSION);
   for (const Catalog::Plugin& plugin : catalog.plugins())
     header_.versions["plugin." + plugin.name] = plugin.version;
-  for (const DeviceInfo& device : devices) devices_.emplace_back(device, config, catalog);
+  for (const DeviceInfo& device : devices) devices_.emplace_back(device, devices, config, catalog, compiled_);
 }
 
 void Campaign::resume(const Path& file) {
@@ -132,31 +136,88 @@ void Campaign::measure(Output& output) {
   for (const DeviceRun& device : devices_) cases += device.pending().size();
   Progress progress(cases);
   compile(progress);
+  read_health(true, progress);
 
-  std::vector<DeviceRun*> all;
+  Devices all;
   for (DeviceRun& device : devices_) all.push_back(&device);
-  if (config_.parallel) {
-    measure_together(all, output, progress);
-  } else {
-    for (DeviceRun* device : all) measure_together({device}, output, progress);
+  for (const Phase phase : {Phase::own, Phase::shared, Phase::endurance}) {
+    if (config_.parallel || phase == Phase::shared) {
+      measure_phase(all, phase, output, progress);
+    } else {
+      for (DeviceRun* device : all) measure_phase({device}, phase, output, progress);
+    }
   }
+  read_health(false, progress);
   for (DeviceRun* device : all) device->conclude(config_.setup_timeout());
 }
 
-void Campaign::measure_together(std::vector<DeviceRun*> group, Output& output, Progress& progress) {
-  // Every run locks in the same order, so two cannot each hold what the other waits for.
-  std::ranges::sort(group, {}, [](const DeviceRun* device) { return device->device().uuid; });
-  std::map<std::string, DeviceLock> locks;  // by UUID, which the partitions of one GPU may share
+void Campaign::read_health(bool is_before, const Progress& progress) {
+  if (!config_.health) return;
+  progress.doing("reading the sensors");
   std::vector<Queue> queues;
-  bool unsaved = false;
-  for (DeviceRun* device : group) {
-    if (device->pending().empty()) continue;
+  for (DeviceRun& device : devices_) {
+    if (auto queue = is_before ? device.health_before() : device.health_after()) queues.push_back(*queue);
+  }
+  supervise(queues, std::min(config_.timeout, kSensorTimeout));
+}
+
+std::vector<PendingCase> Campaign::pending(DeviceRun& device, Phase phase) {
+  const bool runs_beside_others = config_.parallel && devices_.size() > 1;
+  std::vector<PendingCase> cases;
+  for (const std::size_t index : device.pending()) {
+    const Case& which = device.case_at(index);
+    const bool is_shared =
+        !which.other_devices.empty() || (which.benchmark->is_exclusive && runs_beside_others);
+    if (phase != (which.benchmark->declared.endurance ? Phase::endurance
+                  : is_shared                         ? Phase::shared
+                                                      : Phase::own))
+      continue;
+    PendingCase& one = cases.emplace_back(PendingCase{&device, index});
+    for (DeviceRun& other : devices_) {
+      if (std::ranges::count(which.other_devices, other.device().id()) > 0) one.others.push_back(&other);
+    }
+  }
+  return cases;
+}
+
+void Campaign::measure_phase(Devices devices, Phase phase, Output& output, Progress& progress) {
+  std::vector<std::vector<PendingCase>> lanes;
+  std::set<const DeviceRun*> needed;
+  for (DeviceRun* device : devices) {
+    for (const PendingCase& one : lanes.emplace_back(pending(*device, phase))) {
+      needed.insert(device);
+      needed.insert(one.others.begin(), one.others.end());
+    }
+  }
+
+  // Every run locks in the same order, so two cannot each hold what the other waits for.
+  std::ranges::sort(devices, {}, [](const DeviceRun* device) { return device->device().uuid; });
+  std::map<std::string, DeviceLock> locks;  // by UUID, which the partitions of one GPU may share
+  for (DeviceRun* device : devices) {
     try {
-      locks.try_emplace(device->device().uuid, device->device(), config_.timeout);
-      queues.push_back(device->queue(compiled_, progress, [&] { unsaved = has_news_ = true; }));
+      if (needed.contains(device) && !unavailable_.contains(device))
+        locks.try_emplace(device->device().uuid, device->device(), config_.timeout);
     } catch (const Error& error) {
       device->postpone(error.what());
+      unavailable_.insert(device);
     }
+  }
+  for (std::vector<PendingCase>& lane : lanes) {
+    std::erase_if(lane, [&](const PendingCase& one) {
+      const auto is_unavailable = [&](const DeviceRun* device) { return unavailable_.contains(device); };
+      return is_unavailable(one.device) || std::ranges::any_of(one.others, is_unavailable);
+    });
+    if (phase == Phase::shared && &lane != lanes.data())
+      std::ranges::move(std::exchange(lane, {}), std::back_inserter(lanes.front()));
+  }
+
+  std::vector<Queue> queues;
+  bool unsaved = false;
+  const auto changed = [&] { unsaved = has_news_ = true; };
+  for (const std::vector<PendingCase>& lane : lanes) {
+    if (lane.empty()) continue;
+    queues.push_back(phase == Phase::endurance ? turn_queue(lane, config_, progress, changed)
+                                               : case_queue(lane, progress, changed));
   }
   const auto save = [&] {
     Run run = results();

@@ -3,7 +3,7 @@
 
 #include <list>
 
-#include "run/device_run.hpp"
+#include "run/case_queue.hpp"
 #include "run/output.hpp"
 
 namespace roofbench {
@@ -24,13 +24,20 @@ class Campaign {
   bool has_news() const { return has_news_; }
 
  private:
+  /// In this order. A shared case runs on several devices, or needs what they share.
+  enum class Phase { own, shared, endurance };
+  using Devices = std::vector<DeviceRun*>;
+
   void compile(Progress& progress);
-  void measure_together(std::vector<DeviceRun*> group, Output& output, Progress& progress);
+  std::vector<PendingCase> pending(DeviceRun& device, Phase phase);
+  void measure_phase(Devices devices, Phase phase, Output& output, Progress& progress);
+  void read_health(bool is_before, const Progress& progress);
 
   const Config& config_;
   Run header_;
-  std::list<DeviceRun> devices_;
   CodeObjects compiled_;
+  std::list<DeviceRun> devices_;
+  std::set<const DeviceRun*> unavailable_;  ///< those whose lock could not be had
   bool has_news_ = false;
 };
 

@@ -1,10 +1,12 @@
 #include "run/device_run.hpp"
 
+#include <utility>
+
 #include "backends/modules.hpp"
 #include "plugins/host.hpp"
 #include "plugins/loader.hpp"
 #include "results/json.hpp"
-#include "results/units.hpp"
+#include "run/health_reader.hpp"
 #include "util/console.hpp"
 
 namespace roofbench {
@@ -13,6 +15,9 @@ namespace {
 constexpr std::string_view kPostponed = "not measured: ";
 constexpr std::string_view kThrottlingUnknown =
     "the driver does not say whether it throttles, so only a clock read in the kernel can show that";
+
+/// Among the details of an endurance case that had all its turns.
+constexpr const char* kFinished = "finished";
 
 DeviceResults header_of(const DeviceInfo& device, const Target& target) {
   const double rated_mhz = number_at(target.values, "device.clock_mhz").value_or(0);
@@ -31,9 +36,11 @@ DeviceResults header_of(const DeviceInfo& device, const Target& target) {
 
 }  // namespace
 
-DeviceRun::DeviceRun(DeviceInfo device, const Config& config, Catalog& catalog)
+DeviceRun::DeviceRun(DeviceInfo device, const std::vector<DeviceInfo>& all, const Config& config,
+                     Catalog& catalog, const CodeObjects& compiled)
     : device_(std::move(device)),
       target_(catalog.tables().target(device_)),
+      measurer_(device_, target_, compiled),
       header_(header_of(device_, target_)),
       benchmarks_(catalog.list(target_)) {
   target_.values.merge(listed_facts(benchmarks_));
@@ -43,17 +50,50 @@ DeviceRun::DeviceRun(DeviceInfo device, const Config& config, Catalog& catalog)
     if (config.select.empty() ? benchmark.on_request : !matches_any(config.select, benchmark.name()))
       continue;
     const Sweep sweep = plan_sweep(config, benchmark.name(), benchmark.settings);
-    for (const Values& settings : sweep.cases) {
-      cases_.push_back({&benchmark, catalog.plugin_of(benchmark).file, settings, sweep.swept});
-      results_.push_back(benchmark.runnable() ? std::nullopt : std::optional(cases_.back().initial_result()));
-    }
+    for (const Values& settings : sweep.cases)
+      plan({&benchmark, catalog.plugin_of(benchmark).file, settings, sweep.swept}, all);
   }
+}
+
+void DeviceRun::plan(const Case& planned, const std::vector<DeviceInfo>& all) {
+  const auto add = [&](const Case& one) {
+    cases_.push_back(one);
+    results_.push_back(one.benchmark->runnable() ? std::nullopt : std::optional(one.initial_result()));
+  };
+  const Scope scope = planned.benchmark->declared.scope;
+  if (scope == Scope::device || !planned.benchmark->runnable()) return add(planned);
+
+  Case shared = planned;
+  for (const DeviceInfo& other : all) {
+    if (other.backend == device_.backend && other.id() != device_.id())
+      shared.other_devices.push_back(other.id());
+  }
+  if (scope == Scope::node) {
+    if (std::ranges::find(all, device_.backend, &DeviceInfo::backend)->id() == device_.id()) add(shared);
+    return;
+  }
+  for (const std::string& peer : shared.other_devices) {
+    Case pair = planned;
+    pair.settings[kPeerSetting] = peer;
+    pair.swept.emplace_back(kPeerSetting);
+    pair.other_devices = {peer};
+    add(pair);
+  }
+  if (!shared.other_devices.empty()) return;
+  add(planned);
+  results_.back() = planned.initial_result();
+  results_.back()->status = Status::skipped;
+  results_.back()->reason = "the run has no other GPU";
 }
 
 DeviceResults DeviceRun::results() const {
   DeviceResults device = header_;
-  for (const std::optional<Result>& result : results_) {
-    if (result) device.results.push_back(*result);
+  for (std::size_t i = 0; i < cases_.size(); ++i) {
+    if (results_[i]) {
+      device.results.push_back(*results_[i]);
+    } else if (const auto turns = under_way_.find(i); turns != under_way_.end()) {
+      device.results.push_back(turns->second.result(cases_[i], target_));
+    }
   }
   const auto lacks_reasons = [](const Result& result) { return result.throttle_reasons_known == false; };
   if (backend_named(device_.backend).is_gpu() && std::ranges::any_of(device.results, lacks_reasons) &&
@@ -65,6 +105,7 @@ DeviceResults DeviceRun::results() const {
 
 void DeviceRun::resume(const DeviceResults& earlier) {
   header_.notes = earlier.notes;
+  header_.health = earlier.health;
   std::erase_if(header_.notes, [](const std::string& note) { return note.starts_with(kPostponed); });
   if (earlier.versions.contains("compiler")) set_compiler(text_at(earlier.versions, "compiler"));
   // A benchmark's cases finish in order, so its stored results are those of its first cases.
@@ -72,7 +113,10 @@ void DeviceRun::resume(const DeviceResults& earlier) {
   for (const Result& result : earlier.results) stored.emplace(result.name, &result);
   for (std::size_t i = 0; i < cases_.size(); ++i) {
     const auto [first, end] = stored.equal_range(cases_[i].benchmark->name());
-    if (first != end) results_[i] = *stored.extract(first).mapped();
+    if (first == end) continue;
+    const Result& result = *stored.extract(first).mapped();
+    const bool was_cut_short = result.endurance && result.measured() && !result.details.contains(kFinished);
+    if (!was_cut_short) results_[i] = result;
   }
 }
 
@@ -99,7 +143,7 @@ std::vector<CompileJob> DeviceRun::kernels() const {
 void DeviceRun::lose_kernel(const CompileJob& kernel, const std::string& cause, Progress& progress) {
   for (const std::size_t index : pending()) {
     if (target_.compile_job(cases_[index].candidates(target_).front().source) != kernel) continue;
-    accept(index, {.failure = "compiling failed: " + cause}, progress);
+    fail(index, "compiling failed: " + cause, progress);
   }
 }
 
@@ -111,52 +155,54 @@ void DeviceRun::add_note(const std::string& note) {
   warn(formatted("{}: {}", device_.id(), note));
 }
 
-Queue DeviceRun::queue(const CodeObjects& compiled, Progress& progress,
-                       const std::function<void()>& changed) {
-  const std::vector<std::size_t> indices = pending();
-  const auto announce = [this, indices, &progress](std::size_t job) {
-    if (job < indices.size())
-      progress.doing(formatted("{} {}", device_.id(), display_name(cases_[indices[job]].initial_result())));
-  };
-  announce(0);
-  const auto measurer = std::make_shared<Measurer>(device_, target_, compiled);
-  return {.jobs = indices.size(),
-          .work =
-              [this, indices, measurer](std::size_t job) {
-                const unsigned others = job == 0 ? measurer->other_processes() : 0;
-                const Result result = measurer->measure(cases_[indices[job]]);
-                return Json{
-                    {"result", result}, {"ignored", measurer->ignored_settings()}, {"others", others}};
-              },
-          .done =
-              [this, indices, announce, changed, &progress](std::size_t job, const Reply& reply) {
-                accept(indices[job], reply, progress);
-                announce(job + 1);
-                changed();
-              },
-          // A fault leaves a GPU's context unusable, and a wrong kernel may have written anywhere.
-          .needs_new_worker =
-              [](const Json& reply) { return reply["result"]["status"].get<Status>() == Status::failed; }};
+void DeviceRun::warn_of_ignored(std::size_t index, const Strings& settings) {
+  if (settings.empty()) return;
+  const std::string warning = formatted("{} does not apply to {}, which ran without it",
+                                        joined(settings, " or "), cases_[index].benchmark->name());
+  if (std::ranges::count(warnings_, warning) == 0) warn(warnings_.emplace_back(warning));
 }
 
-void DeviceRun::accept(std::size_t index, const Reply& reply, Progress& progress) {
-  Result& result = results_[index].emplace(cases_[index].initial_result());
-  if (reply.ok()) {
-    result = reply.value["result"].get<Result>();
-    if (const unsigned others = reply.value["others"]; others > 0) {
-      add_note(
-          formatted("another process is using this device ({} in all), which may lower the figures", others));
-    }
-    if (const Strings ignored = reply.value["ignored"]; !ignored.empty()) {
-      const std::string warning =
-          formatted("{} does not apply to {}, which ran without it", joined(ignored, " or "), result.name);
-      if (std::ranges::count(warnings_, warning) == 0) warn(warnings_.emplace_back(warning));
-    }
-  } else {
-    result.status = Status::failed;
-    result.reason = reply.failure;
+void DeviceRun::finish(std::size_t index, Result result, Progress& progress) {
+  progress.finished(device_.id(), results_[index].emplace(std::move(result)));
+}
+
+void DeviceRun::fail(std::size_t index, const std::string& reason, Progress& progress) {
+  Result result = cases_[index].initial_result();
+  result.status = Status::failed;
+  result.reason = reason;
+  finish(index, std::move(result), progress);
+}
+
+void DeviceRun::add_turn(std::size_t index, const Turn& turn, double seconds, Progress& progress) {
+  under_way_[index].add(turn, seconds);
+  if (turn.result.status == Status::ok) return;
+  finish(index, under_way_.extract(index).mapped().result(cases_[index], target_), progress);
+}
+
+void DeviceRun::finish_turns(Progress& progress) {
+  for (const auto& [index, turns] : std::exchange(under_way_, {})) {
+    Result result = turns.result(cases_[index], target_);
+    result.details[kFinished] = true;
+    finish(index, std::move(result), progress);
   }
-  progress.finished(device_.id(), result);
+}
+
+std::optional<Queue> DeviceRun::health_before() {
+  if (header_.health) {
+    if (!header_.health->blocked.empty()) measurer_.spare_sensors();
+    return std::nullopt;
+  }
+  Health& health = header_.health.emplace();
+  Queue queue = health_queue(measurer_, health.before, health.blocked);
+  queue.done = [this, store = queue.done](std::size_t job, const Reply& reply) {
+    store(job, reply);
+    if (!reply.ok()) measurer_.spare_sensors();
+  };
+  return queue;
+}
+
+Queue DeviceRun::health_after() {
+  return health_queue(measurer_, header_.health->after, header_.health->blocked);
 }
 
 void DeviceRun::conclude(Seconds timeout) {

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "config/duration.hpp"
 #include "results/units.hpp"
 #include "util/console.hpp"
 
@@ -28,15 +29,31 @@ Progress::~Progress() {
   if (on_terminal_) replace_line("");
 }
 
-void Progress::doing(std::string_view activity) const {
+void Progress::draw(double share, const std::string& text) const {
   if (!on_terminal_) return;
   constexpr std::size_t kWidth = 24;
-  const std::string bar(kWidth * done_ / std::max<std::size_t>(cases_, 1), '#');
-  replace_line(formatted("[{:-<{}}] {}/{} {}", bar, kWidth, done_, cases_, printable(activity)));
+  const std::string bar(static_cast<std::size_t>(kWidth * std::min(share, 1.0)), '#');
+  replace_line(formatted("[{:-<{}}] {}", bar, kWidth, text));
+}
+
+void Progress::doing(std::string_view activity) const {
+  draw(static_cast<double>(done_) / static_cast<double>(std::max<std::size_t>(cases_, 1)),
+       formatted("{}/{} {}", done_, cases_, activity));
+}
+
+void Progress::enduring(Seconds passed, Seconds duration) {
+  if (duration.count() == 0) return doing("burn-in");
+  const std::string text = formatted("burn-in: {} of {}, {} failed", duration_text(passed),
+                                     duration_text(duration), counted(failed_, "case"));
+  draw(passed / duration, text);
+  if (on_terminal_ || seconds_since(last_line_) < std::max(duration.count() / 100, 5.0)) return;
+  last_line_ = Clock::now();
+  inform(text);
 }
 
 void Progress::finished(std::string_view device, const Result& result) {
   ++done_;
+  failed_ += result.status == Status::failed ? 1 : 0;
   if (on_terminal_) return;
   const std::string outcome = result.measured() ? quantity_text(result, result.value)
                                                 : formatted("{}: {}", to_text(result.status), result.reason);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "results/results.hpp"
+#include "util/time.hpp"
 
 namespace roofbench {
 
@@ -16,8 +17,14 @@ class Progress {
   void doing(std::string_view activity) const;
   void finished(std::string_view device, const Result& result);
 
+  /// Says how far the endurance cases are: off a terminal, in a hundred lines at most.
+  void enduring(Seconds passed, Seconds duration);
+
  private:
-  std::size_t cases_, done_ = 0;
+  void draw(double share, const std::string& text) const;
+
+  std::size_t cases_, done_ = 0, failed_ = 0;
+  Clock::time_point last_line_ = Clock::now();
   bool on_terminal_;
 };
 

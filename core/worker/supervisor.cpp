@@ -4,6 +4,7 @@
 #include <sched.h>
 
 #include <list>
+#include <utility>
 
 #include "util/console.hpp"
 #include "util/process.hpp"
@@ -16,7 +17,17 @@ namespace {
 /// Each compiler holds 100 MiB or so, and more of them gain little.
 constexpr int kMaxParallelWorkers = 8;
 
+/// Set in a worker.
+Worker::Send send_to_parent;
+
+void send_parts(const Json& parts) {
+  std::string message;
+  Json::to_cbor(parts, message);
+  send_to_parent(message);
+}
+
 void work_through(const Queue& queue, std::size_t first, const Worker::Send& send) {
+  send_to_parent = send;
   bool fit = true;
   for (std::size_t job = first; job < queue.jobs && fit; ++job) {
     Json value;
@@ -29,9 +40,7 @@ void work_through(const Queue& queue, std::size_t first, const Worker::Send& sen
       failure = "an exception that is not a std::exception";
     }
     fit = failure.empty() && !(queue.needs_new_worker && queue.needs_new_worker(value));
-    std::string message;
-    Json::to_cbor(Json::array({value, failure, fit}), message);
-    send(message);
+    send_parts(Json::array({value, failure, fit}));
   }
 }
 
@@ -83,6 +92,10 @@ class Lane {
     const std::optional<int> ended = worker_->ended();  // first, so that no last message is missed
     while (const auto message = worker_->receive()) {
       const Json parts = Json::from_cbor(*message);
+      if (parts.size() == 1) {
+        interim_ = parts[0];
+        continue;
+      }
       retiring_ = !parts[2] || next_ + 1 == queue_.jobs;
       const Reply reply{.value = parts[0], .failure = parts[1]};
       // Output is left where it is while the worker goes on: it may explain the next job's crash.
@@ -103,7 +116,8 @@ class Lane {
     if (reply.ok() && !trimmed(output).empty()) inform(trimmed(output));
   }
 
-  void deliver(const Reply& reply) {
+  void deliver(Reply reply) {
+    reply.interim = std::exchange(interim_, {});
     queue_.done(next_++, reply);
     since_ = Clock::now();
   }
@@ -111,6 +125,7 @@ class Lane {
   const Queue& queue_;
   std::size_t next_ = 0;
   std::optional<Worker> worker_;
+  Json interim_;
   bool retiring_ = false;  ///< it has sent its last reply
   Clock::time_point since_;
 };
@@ -133,6 +148,8 @@ void supervise(const std::vector<Queue>& queues, Seconds timeout, const std::fun
     if (std::ranges::any_of(watched, [](const pollfd& one) { return one.revents & POLLHUP; })) usleep(500);
   }
 }
+
+void send_interim(const Json& value) { send_parts(Json::array({value})); }
 
 Reply isolated(const std::function<Json()>& work, Seconds timeout) {
   return in_parallel(1, [&](std::size_t) { return work(); }, timeout).front();

@@ -13,6 +13,7 @@ namespace roofbench {
 struct Reply {
   Json value;
   std::string failure;  ///< the exception's text, or how the worker ended; empty on success
+  Json interim;         ///< of a job that failed, what it last gave to `send_interim`
 
   bool ok() const { return failure.empty(); }
 };
@@ -29,6 +30,9 @@ struct Queue {
 /// Runs the queues side by side, and calls `tick` every so often. A job may take up to `timeout`.
 /// Throws Interrupted on a signal. No worker outlives the call.
 void supervise(const std::vector<Queue>& queues, Seconds timeout, const std::function<void()>& tick = {});
+
+/// In a job: keeps what it has so far from being lost if the rest crashes or hangs.
+void send_interim(const Json& value);
 
 /// One job in a worker of its own.
 Reply isolated(const std::function<Json()>& work, Seconds timeout);

@@ -1,7 +1,7 @@
 // The compute family: the vector units' multiply-add rate, for each row of the architecture's table.
 #include <cctype>
 #include <map>
-#include <roofbench/plugin.hpp>
+#include <roofbench/burn.hpp>
 
 #include "embedded/arch.toml.h"
 #include "embedded/shear.hip.h"
@@ -31,20 +31,26 @@ Model::Pair literals(const Model& model, rb::Data::Pattern pattern) {
   return model.multipliers(pattern == rb::Data::Pattern::zeros ? rb::Data::Pattern::random : pattern);
 }
 
-std::string with_literals(const std::string& source, const Shape& shape, rb::Data::Pattern pattern) {
-  if (!shape.has_literals) return source;
+std::string literal_macros(const Shape& shape, rb::Data::Pattern pattern) {
+  if (!shape.has_literals) return "";
   const Model::Pair by = literals(shape.model, pattern);
   return rb::define("A_LITERAL", shape.model.repeated(by.x), "ull") +
-         rb::define("B_LITERAL", shape.model.repeated(by.y), "ull") + source;
+         rb::define("B_LITERAL", shape.model.repeated(by.y), "ull");
 }
 
-class Shear : public rb::Case {
+/// A benchmark's source is listed with the literals of random data.
+std::string with_literals(std::string source, const Shape& shape, rb::Data::Pattern pattern) {
+  const std::string listed = literal_macros(shape, rb::Data::Pattern::random);
+  return source.replace(source.find(listed), listed.size(), literal_macros(shape, pattern));
+}
+
+class Shear : public rb::Burnable {
  public:
-  Shear(rb::Host host, const rb::Benchmark& benchmark, Shape shape, const std::string& source)
+  Shear(rb::Host host, const rb::Benchmark& benchmark, Shape shape)
       : host_(host),
         shape_(shape),
         pattern_(rb::Data::chosen(host)),
-        kernel_(host.compile(with_literals(source, shape, pattern_), benchmark.entry)),
+        kernel_(host.compile(with_literals(benchmark.source, shape, pattern_), benchmark.entry)),
         grid_(host.grid(host.count("compute.workgroups_per_cu"))),
         starts_(host.allocate<std::uint8_t>(kStarts * shape.registers() * shape.lanes *
                                             shape.model.input.bits / 8)),
@@ -57,7 +63,7 @@ class Shear : public rb::Case {
 
   double enqueue(std::uint64_t iterations) override {
     host_.launch(kernel_, grid_, starts_, shape_.model.repeated(by_.x), shape_.model.repeated(by_.y),
-                 rb::narrow(iterations), sums_);
+                 rb::narrow(iterations), sums_, outcomes);
     return static_cast<double>(iterations) * static_cast<double>(grid_.items()) * shape_.ops_per_trip();
   }
 
@@ -79,10 +85,14 @@ class Shear : public rb::Case {
     }
   }
 
+  rb::Grid grid() const override { return grid_; }
+  std::uint64_t period() const override { return kStarts; }
+  void load_random(std::uint64_t seed) override { load(rb::Data::Pattern::random, seed); }
+
  private:
   /// Uploads the pattern's starting values, and returns them: by work-item, register, then accumulator.
-  std::vector<std::uint64_t> load(rb::Data::Pattern pattern) {
-    rb::Data data(pattern);
+  std::vector<std::uint64_t> load(rb::Data::Pattern pattern, std::uint64_t seed = 1) {
+    rb::Data data(pattern, seed);
     std::vector<std::uint64_t> starts(kStarts * shape_.registers() * shape_.accumulators());
     for (std::uint64_t& start : starts) start = shape_.model.draw(data);
     host_.fill(starts_, rb::pack(starts, shape_.model.accumulator.bits));
@@ -196,7 +206,7 @@ rb::Benchmark from_row(const rb::Host& host, const std::string& name) {
   // Version 1 had only the name to go by where text stands for a user's own row.
   const bool is_integer = input ? input->is_integer() : name.starts_with("int");
   rb::Benchmark benchmark{.name = row,
-                          .flags = RB_CLOCK_BOUND,
+                          .flags = RB_CLOCK_BOUND | RB_REPEATABLE_CHECK,
                           .unit = is_integer ? "GOP/s" : "GFLOP/s",
                           .roof = RB_ROOF_VECTOR,
                           .label = host.text(row + ".input"),
@@ -211,8 +221,8 @@ rb::Benchmark from_row(const rb::Host& host, const std::string& name) {
   }
   const Shape shape = shape_of(host, row);
   describe_kernel(host, row, shape, benchmark);
-  benchmark.prepare = rb::make<Shear>(shape, benchmark.source);
-  benchmark.source = with_literals(benchmark.source, shape, rb::Data::Pattern::random);
+  benchmark.prepare = rb::make<Shear>(shape);
+  benchmark.source = literal_macros(shape, rb::Data::Pattern::random) + benchmark.source;
   const std::string feature = host.text(row + ".requires");
   if (!feature.empty() && host.has("device.features") &&
       rb::cat(' ', host.text("device.features"), ' ').find(rb::cat(' ', feature, ' ')) == std::string::npos) {
@@ -222,8 +232,16 @@ rb::Benchmark from_row(const rb::Host& host, const std::string& name) {
 }
 
 std::vector<rb::Benchmark> benchmarks(rb::Host host) {
-  std::vector<rb::Benchmark> all;
-  for (const std::string& name : host.rows("compute")) all.push_back(from_row(host, name));
+  std::vector<rb::Benchmark> all, burns;
+  for (const std::string& name : host.rows("compute")) {
+    if (all.emplace_back(from_row(host, name)).status != RB_OK) continue;
+    rb::Benchmark& burn =
+        burns.emplace_back(rb::burn_of(all.back(), "vector_" + name, name + " vector unit"));
+    // A core runs a single work-item otherwise, which would have no replicas.
+    if (!host.is_gpu())
+      burn.settings.push_back({.name = "workgroups_per_cu", .defaults = rb::cat(3 * kStarts)});
+  }
+  all.insert(all.end(), burns.begin(), burns.end());
   return all;
 }
 

@@ -1,6 +1,6 @@
 # Each vendor's library is opened only when a case runs. cuBLAS and OpenBLAS need their headers here.
 roofbench_add_plugin(gemm
-  SOURCES gemm.cpp problem.cpp matrices.cpp check.cpp libraries/shared_object.cpp
+  SOURCES gemm.cpp problem.cpp matrices.cpp check.cpp
           libraries/cublas.cpp libraries/openblas.cpp libraries/rocblas.cpp
   EMBED arch.toml)
 target_include_directories(gemm PRIVATE .)

@@ -127,7 +127,7 @@ std::vector<rb::Benchmark> benchmarks(rb::Host host) {
   };
   rb::Benchmark matmul{
       .name = "gemm.matmul",
-      .flags = RB_ON_REQUEST | RB_FULL_POWER,
+      .flags = RB_ON_REQUEST | RB_FULL_POWER | RB_REPEATABLE_CHECK,
       .unit = "GFLOP/s",
       .settings =
           {dimension("m"),

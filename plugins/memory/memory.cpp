@@ -1,4 +1,5 @@
 // The memory family: a bandwidth roof for each level, and bandwidth and latency against working-set size.
+#include "cell_test.hpp"
 #include "chase.hpp"
 #include "embedded/arch.toml.h"
 #include "levels.hpp"
@@ -105,6 +106,15 @@ rb::Benchmark curve(const rb::Host& host, const Levels& levels, bool is_latency)
   return benchmark;
 }
 
+rb::Benchmark burn(const rb::Host& host) {
+  rb::Benchmark benchmark = dram_roof(host, "", "");
+  benchmark.name = "burn.memory";
+  benchmark.roof = RB_ROOF_NONE;
+  benchmark.flags = RB_ON_REQUEST | RB_ENDURANCE;
+  test_cells(host, benchmark);
+  return benchmark;
+}
+
 std::vector<rb::Benchmark> benchmarks(rb::Host host) {
   const Levels levels(host);
   std::vector all{streaming(host, "hbm", "HBMBw", Operation::copy),
@@ -115,7 +125,8 @@ std::vector<rb::Benchmark> benchmarks(rb::Host host) {
                   l2(host, levels)};
   if (levels.gl1 > 0) all.push_back(gl1(host));
   all.insert(all.end(), {per_unit(host, "l1", "L1", Level::l1), per_unit(host, "lds", "LDS", Level::lds),
-                         curve(host, levels, false), curve(host, levels, true)});
+                         curve(host, levels, false), curve(host, levels, true), burn(host)});
+  for (rb::Benchmark& benchmark : all) benchmark.flags |= RB_REPEATABLE_CHECK;
   return all;
 }
 

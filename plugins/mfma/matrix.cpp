@@ -13,7 +13,7 @@ constexpr std::uint32_t kCheckTrips = 2;  ///< few enough for an FP16 accumulato
 /// Where a 2:4 sparse A has its values, in each four: the first two, the last two, and varied.
 constexpr std::int32_t kFirstHalf = 0x44444444, kSecondHalf = ~0x11111111, kMixed = 0x4D8E9C48;
 
-class Matrix : public rb::Case {
+class Matrix : public rb::Burnable {
  public:
   Matrix(rb::Host host, const rb::Benchmark& benchmark, Row row, Occupancy occupancy)
       : host_(host),
@@ -28,7 +28,7 @@ class Matrix : public rb::Case {
   }
 
   double enqueue(std::uint64_t iterations) override {
-    host_.launch(kernel_, grid_, a_, b_, kMixed, rb::narrow(iterations), sums_);
+    host_.launch(kernel_, grid_, a_, b_, kMixed, rb::narrow(iterations), sums_, outcomes);
     return static_cast<double>(iterations * row_.form->per_trip) * static_cast<double>(grid_.items()) *
            row_.ops_per_lane();
   }
@@ -41,8 +41,8 @@ class Matrix : public rb::Case {
       const double mean = load_a(varies_a ? Pattern::small_int : Pattern::constant, false) *
                           load_b(varies_a ? Pattern::constant : Pattern::small_int);
       host_.fill(sums_, {0});
-      host_.launch(kernel_, grid_, a_, b_, kFirstHalf, kCheckTrips, sums_);
-      if (row_.is_sparse) host_.launch(kernel_, grid_, a_, b_, kSecondHalf, kCheckTrips, sums_);
+      host_.launch(kernel_, grid_, a_, b_, kFirstHalf, kCheckTrips, sums_, outcomes);
+      if (row_.is_sparse) host_.launch(kernel_, grid_, a_, b_, kSecondHalf, kCheckTrips, sums_, outcomes);
       const std::vector<std::uint64_t> sums = host_.download(sums_);
       const std::uint64_t found = std::accumulate(sums.begin(), sums.end(), std::uint64_t{0});
       const double per_team =
@@ -53,6 +53,16 @@ class Matrix : public rb::Case {
     }
     load_timed_data();
     if (!fault.empty()) rb::fail(fault);
+  }
+
+  rb::Grid grid() const override { return grid_; }
+  std::uint64_t period() const override { return row_.team(); }
+
+  /// Data that cancels keeps C small enough to show one wrong product, but would cancel a lasting fault too.
+  /// So the two kinds alternate.
+  void load_random(std::uint64_t seed) override {
+    load_a(Pattern::random, seed % 2 == 0, 2 * seed);
+    load_b(Pattern::random, 2 * seed + 1);
   }
 
  private:
@@ -74,18 +84,18 @@ class Matrix : public rb::Case {
 
   /// With `cancelling`, the later fragments undo the earlier ones, so that C keeps moving in any precision
   /// rather than outgrowing what is added to it.
-  double load_a(Pattern pattern, bool cancelling) {
+  double load_a(Pattern pattern, bool cancelling, std::uint64_t seed = 1) {
     const Layout layout = row_.form->a(row_);
-    auto codes = rb::Data(pattern, 1).next(row_.input, layout.elements);
+    auto codes = rb::Data(pattern, seed).next(row_.input, layout.elements);
     for (std::size_t i = 0, half = codes.size() / 2; cancelling && i < half; ++i) {
       codes[half + i] = row_.input.encode(-row_.input.decode(codes[i]));
     }
     return load(a_, layout, codes);
   }
 
-  double load_b(Pattern pattern) {
+  double load_b(Pattern pattern, std::uint64_t seed = 2) {
     const Layout layout = row_.form->b(row_);
-    return load(b_, layout, rb::Data(pattern, 2).next(row_.input, layout.elements));
+    return load(b_, layout, rb::Data(pattern, seed).next(row_.input, layout.elements));
   }
 
   rb::Host host_;

@@ -1,7 +1,7 @@
 // The case that times and checks one row's instruction, in any form.
 #pragma once
 
-#include <roofbench/plugin.hpp>
+#include <roofbench/burn.hpp>
 
 #include "row.hpp"
 

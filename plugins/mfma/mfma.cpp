@@ -72,7 +72,8 @@ rb::Benchmark from_row(const rb::Host& host, const std::string& name) {
   const std::string key = "mfma." + name;
   const Meaning meaning(host, name);
   rb::Benchmark benchmark{.name = key,
-                          .flags = RB_CLOCK_BOUND | RB_FULL_POWER | (meaning.on_request ? RB_ON_REQUEST : 0),
+                          .flags = RB_CLOCK_BOUND | RB_FULL_POWER | RB_REPEATABLE_CHECK |
+                                   (meaning.on_request ? RB_ON_REQUEST : 0),
                           .unit = meaning.is_integer ? "GOP/s" : "GFLOP/s",
                           .roof = meaning.is_sparse ? RB_ROOF_SPARSE : RB_ROOF_MATRIX,
                           .label = meaning.label,
@@ -98,8 +99,12 @@ rb::Benchmark from_row(const rb::Host& host, const std::string& name) {
 }
 
 std::vector<rb::Benchmark> benchmarks(rb::Host host) {
-  std::vector<rb::Benchmark> all;
-  for (const std::string& name : host.rows("mfma")) all.push_back(from_row(host, name));
+  std::vector<rb::Benchmark> all, burns;
+  for (const std::string& name : host.rows("mfma")) {
+    if (all.emplace_back(from_row(host, name)).status != RB_SKIPPED)
+      burns.push_back(rb::burn_of(all.back(), "matrix_" + name, name + " matrix unit"));
+  }
+  all.insert(all.end(), burns.begin(), burns.end());
   return all;
 }
 

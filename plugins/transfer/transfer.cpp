@@ -79,6 +79,8 @@ class Copy : public rb::Case {
         target_(host, to, words()) {
     source_.fill(period(pattern_));
     host.record("copy_bytes", static_cast<double>(source_.words.bytes()));
+    if (from == Place::pinned) host.connect(RB_HOST_MEMORY, 0);
+    if (to == Place::pinned) host.connect(0, RB_HOST_MEMORY);
     if (to == Place::peer) host.record("peer", host.text("device.peer_pci_address"));
   }
 
@@ -151,7 +153,7 @@ class Launch : public rb::Case {
 
 rb::Benchmark copy(const rb::Host& host, const std::string& name, Place from, Place to) {
   rb::Benchmark benchmark{.name = "transfer." + name,
-                          .flags = RB_ON_REQUEST,
+                          .flags = RB_ON_REQUEST | (from == to ? 0 : RB_EXCLUSIVE),
                           .unit = "GB/s",
                           .note = from == to ? "bytes read plus bytes written" : "",
                           .prepare = rb::make<Copy>(from, to),
@@ -189,6 +191,7 @@ std::vector<rb::Benchmark> benchmarks(rb::Host host) {
                                  copy(host, "peer", device, peer),
                                  launch(host)};
   for (rb::Benchmark& benchmark : all) {
+    benchmark.flags |= RB_REPEATABLE_CHECK;
     if (!host.is_gpu()) benchmark.skip("a CPU has no driver to copy or launch through");
   }
   return all;

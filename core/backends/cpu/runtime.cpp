@@ -104,6 +104,7 @@ class CpuDevice : public Device {
   void copy(void* to, const void* from, std::uint64_t bytes) override { std::memcpy(to, from, bytes); }
   void wait() override {}
   void* native_stream() override { return nullptr; }
+  bool enable_access(const DeviceInfo&) override { return false; }
 
   void start_timing() override { start_ = std::chrono::steady_clock::now(); }
   void stop_timing() override { stop_ = std::chrono::steady_clock::now(); }

@@ -111,4 +111,15 @@ void AmdgpuThrottling::add_rises(const Counters& now, Reading& reading) const {
   if (rise(0) > 0) reading.throttled_share = std::min(*largest / *rise(0), 1.0);
 }
 
+HealthReading throttled_ticks(const Path& file) {
+  const auto [all, hot, power, socket, regulator, memory] = Table(file).counters();
+  HealthReading reading{.ticks = all, .power_throttled_ticks = power};
+  // Their sum, since a rise of any must show, though it counts a moment twice where two limits held.
+  for (const auto& count : {hot, socket, regulator, memory}) {
+    if (count)
+      reading.heat_throttled_ticks = reading.heat_throttled_ticks.value_or(0) + static_cast<double>(*count);
+  }
+  return reading;
+}
+
 }  // namespace roofbench::gpu

@@ -27,4 +27,7 @@ class AmdgpuThrottling {
   Counters before_;
 };
 
+/// The counters as they stand, for a revision that has them.
+HealthReading throttled_ticks(const Path& file);
+
 }  // namespace roofbench::gpu

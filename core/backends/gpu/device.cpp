@@ -5,6 +5,7 @@
 #include <map>
 
 #include "backends/gpu/kernel_clock.hpp"
+#include "backends/gpu/numa.hpp"
 #include "util/files.hpp"
 
 namespace roofbench::gpu {
@@ -27,8 +28,26 @@ Owned<Handle> acquire(std::string_view action, Status (*release)(Handle), auto c
   return {handle, {release}};
 }
 
+/// Calls go to the current device, and a case may have several.
+class CurrentDevice {
+ public:
+  static Status set(int index) {
+    const Status status = select(index);
+    current = status == kSuccess ? index : -1;
+    return status;
+  }
+
+  static Status ensure(int index) { return current == index ? kSuccess : set(index); }
+
+ private:
+  static inline int current = -1;
+};
+
+void use_device(int index) { check(CurrentDevice::ensure(index), "changing to the device"); }
+
 /// A code object. One from an older compiler has the prelude's rb_set_grid, which tells its kernels the grid.
 struct LoadedModule {
+  int device = 0;
   Owned<Module> handle;
   Kernel set_grid{};
   Grid grid{};  ///< as last set
@@ -52,6 +71,7 @@ class GpuFunction : public Function {
       throw Error("{} workgroups are more than the {} that one launch can have; lower workgroups",
                   grid.workgroups, limit);
     }
+    use_device(module_.device);
     auto groups = static_cast<unsigned>(grid.workgroups), size = static_cast<unsigned>(grid.workgroup_size);
     if (module_.set_grid && module_.grid != grid) {
       std::array<void*, 2> both{&groups, &size};
@@ -64,6 +84,7 @@ class GpuFunction : public Function {
   }
 
   void reserve_shared(std::uint64_t bytes) override {
+    use_device(module_.device);
     check(allow_shared(kernel_, static_cast<int>(bytes)),
           formatted("reserving {} bytes of shared memory", bytes));
     shared_bytes_ = static_cast<unsigned>(bytes);
@@ -81,24 +102,30 @@ class GpuFunction : public Function {
 class GpuDevice : public Device {
  public:
   explicit GpuDevice(DeviceInfo info) : info_(std::move(info)) {
-    check(select(info_.index), "opening the device");
+    move_near(info_);
+    check(CurrentDevice::set(info_.index), "opening the device");
     stream_ = acquire("creating a stream", stream_destroy, stream_create);
     start_ = acquire("creating an event", event_destroy, event_create);
     stop_ = acquire("creating an event", event_destroy, event_create);
     clock_.emplace(info_, stream_.get());
   }
 
-  ~GpuDevice() override { static_cast<void>(stream_wait(stream_.get())); }
+  ~GpuDevice() override {
+    static_cast<void>(CurrentDevice::ensure(info_.index));
+    static_cast<void>(stream_wait(stream_.get()));
+  }
 
   std::uint64_t free_bytes() override {
+    use_device(info_.index);
     std::size_t available = 0, total = 0;
     check(memory_info(&available, &total), "reading the free memory");
     return available;
   }
 
   Function& load(const std::string& code, const std::string& entry) override {
+    use_device(info_.index);
     // The key keeps the image alive: HIP may read it again after loading.
-    const auto [loaded, is_new] = modules_.try_emplace(code);
+    const auto [loaded, is_new] = modules_.try_emplace(code, LoadedModule{info_.index});
     Owned<Module>& module = loaded->second.handle;
     if (!module) {
       module = acquire("loading the code object", module_unload, module_load, loaded->first.data());
@@ -116,7 +143,11 @@ class GpuDevice : public Device {
     const auto keep = [&](auto release, auto create) {
       return buffers_.emplace_back(acquire(action, release, create, bytes)).get();
     };
-    if (memory == Memory::pinned) return keep(free_pinned, allocate_pinned);
+    use_device(info_.index);
+    if (memory == Memory::pinned) {
+      move_near(info_);
+      return keep(free_pinned, allocate_pinned);
+    }
     if (memory == Memory::device) return keep(free_memory, gpu::allocate);
     if (memory == Memory::managed) {
       // Oversubscribed managed memory can hang the device, where a plain allocation would just fail.
@@ -126,11 +157,11 @@ class GpuDevice : public Device {
     const auto peer = number_at(info_.facts, "peer");
     if (!peer) throw Error("the device has no peer that it can access");
     check(enable_peer(static_cast<int>(*peer)), "enabling peer access");
-    check(select(static_cast<int>(*peer)), "opening the peer");
+    check(CurrentDevice::set(static_cast<int>(*peer)), "opening the peer");
     void* pointer = nullptr;
     const Status status = gpu::allocate(&pointer, bytes);
     if (status == kSuccess) buffers_.emplace_back(pointer, Release<void*>{free_memory});
-    check(select(info_.index), "returning to the device");
+    check(CurrentDevice::set(info_.index), "returning to the device");
     check(status, action + " on the peer");
     return pointer;
   }
@@ -145,21 +176,40 @@ class GpuDevice : public Device {
   }
 
   void copy(void* to, const void* from, std::uint64_t bytes) override {
+    use_device(info_.index);
     check(gpu::copy(to, from, bytes, stream_.get()), "copying memory");
   }
 
-  void wait() override { check(stream_wait(stream_.get()), "running on the device"); }
+  void wait() override {
+    use_device(info_.index);
+    check(stream_wait(stream_.get()), "running on the device");
+  }
 
   void* native_stream() override { return stream_.get(); }
 
+  bool enable_access(const DeviceInfo& other) override {
+    int own = 0, others = 0, accessible = 0;
+    check(device_handle(&own, info_.index), "finding the device");
+    check(device_handle(&others, other.index), "finding the peer");
+    check(can_access_peer(&accessible, own, others), "asking for peer access");
+    use_device(info_.index);
+    if (accessible) check(enable_peer(other.index), "enabling peer access");
+    return accessible != 0;
+  }
+
   void start_timing() override {
+    use_device(info_.index);
     clock_->start();
     check(event_record(start_.get(), stream_.get()), "recording the start");
   }
 
-  void stop_timing() override { check(event_record(stop_.get(), stream_.get()), "recording the end"); }
+  void stop_timing() override {
+    use_device(info_.index);
+    check(event_record(stop_.get(), stream_.get()), "recording the end");
+  }
 
   Timing timing() override {
+    use_device(info_.index);
     float milliseconds = 0;
     check(event_wait(stop_.get()), "running on the device");
     check(event_milliseconds(&milliseconds, start_.get(), stop_.get()), "reading the time");

@@ -3,7 +3,6 @@
 
 #include "backends/backend.hpp"
 #include "backends/gpu/hip_api.hpp"
-#include "util/files.hpp"
 
 namespace roofbench::gpu {
 
@@ -102,12 +101,6 @@ void open_runtime();
 
 /// Adds what only this vendor's calls can tell: the architecture, the partition and the wall clock's rate.
 void describe_further(DeviceInfo& info);
-
-/// The driver's folder for the whole GPU. ROCm numbers partitions as functions of its address, which the
-/// system does not know.
-inline Path package_folder(const DeviceInfo& info) {
-  return "/sys/bus/pci/devices/" + split(info.pci_address, '.').front() + ".0";
-}
 
 std::unique_ptr<Telemetry> open_telemetry(const DeviceInfo& info);
 

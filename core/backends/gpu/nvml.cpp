@@ -1,23 +1,26 @@
-// NVIDIA's management library. It comes with the driver and its header does not, so the few parts of
-// its stable ABI that are needed are declared here.
+#include "backends/gpu/nvml.hpp"
+
 #include <array>
 
+#include "backends/gpu/pcie.hpp"
 #include "backends/gpu/vendor.hpp"
-#include "util/library.hpp"
 
 namespace roofbench::gpu {
 namespace {
 
-constexpr int kOk = 0, kInsufficientSize = 7;
+constexpr int kOk = NvmlDevice::kOk, kInsufficientSize = 7;
 constexpr unsigned kInstantPowerField = 186, kDieSensor = 0, kSmClock = 1;
 
 struct FieldValue {
+  enum Type { real, unsigned_int, unsigned_long, unsigned_long_long };
+
   unsigned field, scope;
   long long timestamp, latency;
   int type, status;
   union {
+    double as_real;
     unsigned as_unsigned;
-    double widest;
+    unsigned long long as_long;
   };
 };
 
@@ -30,23 +33,17 @@ constexpr std::array<std::pair<unsigned long long, const char*>, 5> kThrottleRea
 
 class Nvml : public Telemetry {
  public:
-  Nvml(Library library, void* device) : library_(library), device_(device) {}
+  Nvml(DeviceInfo info, NvmlDevice device) : info_(std::move(info)), device_(device) {}
 
   Reading read() override {
-    Reading reading;
-    unsigned value = 0;
     // nvmlDeviceGetPowerUsage averages over a second on newer cards, which outlasts most cases.
-    FieldValue power{.field = kInstantPowerField};
-    if (call("nvmlDeviceGetFieldValues", 1, &power) == kOk && power.status == kOk) {
-      reading.watts = power.as_unsigned / 1e3;
-    } else if (call("nvmlDeviceGetPowerUsage", &value) == kOk) {
-      reading.watts = value / 1e3;
-    }
-    if (call("nvmlDeviceGetEnforcedPowerLimit", &value) == kOk) reading.power_limit_watts = value / 1e3;
-    if (call("nvmlDeviceGetTemperature", kDieSensor, &value) == kOk) reading.celsius = value;
-    if (call("nvmlDeviceGetClockInfo", kSmClock, &value) == kOk) reading.clock_mhz = value;
+    const std::optional<double> instant = device_.field(kInstantPowerField);
+    Reading reading{.watts = watts_of(instant ? instant : device_.number("nvmlDeviceGetPowerUsage")),
+                    .celsius = device_.number("nvmlDeviceGetTemperature", kDieSensor),
+                    .clock_mhz = device_.number("nvmlDeviceGetClockInfo", kSmClock),
+                    .power_limit_watts = watts_of(device_.number("nvmlDeviceGetEnforcedPowerLimit"))};
     unsigned long long reasons = 0;
-    reading.reports_throttling = call("nvmlDeviceGetCurrentClocksThrottleReasons", &reasons) == kOk;
+    reading.reports_throttling = device_.call("nvmlDeviceGetCurrentClocksThrottleReasons", &reasons) == kOk;
     for (const auto& [bit, name] : kThrottleReasons) {
       if (reasons & bit) reading.throttle_reasons.emplace_back(name);
     }
@@ -55,21 +52,42 @@ class Nvml : public Telemetry {
 
   unsigned processes() override {
     unsigned count = 0;
-    const int status = call("nvmlDeviceGetComputeRunningProcesses_v3", &count, static_cast<void*>(nullptr));
+    const int status =
+        device_.call("nvmlDeviceGetComputeRunningProcesses_v3", &count, static_cast<void*>(nullptr));
     return status == kInsufficientSize ? count : 0;
   }
 
- private:
-  template <class... Arguments>
-  int call(const char* name, Arguments... arguments) const {
-    return library_.has(name) ? library_.function<int(void*, Arguments...)>(name)(device_, arguments...) : -1;
+  HealthReading health(Sensor sensor) override { return nvml_health(device_, sensor); }
+
+  LinkReading host_link() override {
+    const std::vector<PcieHop> hops = pcie_hops(info_);
+    return hops.empty() ? nvml_host_link(device_) : pcie_link(hops);
   }
 
-  Library library_;
-  void* device_;
+  std::optional<LinkReading> fabric_link(const DeviceInfo& other) override {
+    return nvlink_to(device_, other);
+  }
+
+ private:
+  DeviceInfo info_;
+  NvmlDevice device_;
 };
 
 }  // namespace
+
+std::optional<double> NvmlDevice::field(unsigned id, unsigned scope) const {
+  FieldValue value{.field = id, .scope = scope};
+  if (call("nvmlDeviceGetFieldValues", 1, &value) != kOk || value.status != kOk) return std::nullopt;
+  if (value.type == FieldValue::real) return value.as_real;
+  const bool is_long =
+      value.type == FieldValue::unsigned_long || value.type == FieldValue::unsigned_long_long;
+  return is_long ? static_cast<double>(value.as_long) : value.as_unsigned;
+}
+
+unsigned NvmlDevice::nvlinks() const {
+  constexpr unsigned kLinkCountField = 91;
+  return static_cast<unsigned>(field(kLinkCountField).value_or(0));
+}
 
 std::unique_ptr<Telemetry> open_telemetry(const DeviceInfo& info) {
   const std::optional<Library> library = Library::first_of({"libnvidia-ml.so.1"});
@@ -78,7 +96,7 @@ std::unique_ptr<Telemetry> open_telemetry(const DeviceInfo& info) {
   void* device = nullptr;
   const auto find = library->function<int(const char*, void**)>("nvmlDeviceGetHandleByPciBusId_v2");
   if (find(info.pci_address.c_str(), &device) != kOk) return nullptr;
-  return std::make_unique<Nvml>(*library, device);
+  return std::make_unique<Nvml>(info, NvmlDevice(*library, device));
 }
 
 }  // namespace roofbench::gpu

@@ -2,6 +2,7 @@
 #include <array>
 
 #include "backends/gpu/device.hpp"
+#include "backends/gpu/numa.hpp"
 #include "backends/gpu/vendor.hpp"
 #include "util/files.hpp"
 
@@ -66,6 +67,7 @@ DeviceInfo describe_device(int index, int count) {
     info.facts["peer_pci_address"] = identify(other).pci_address;
   }
 
+  if (const auto node = numa_node_of(info)) info.facts["numa_node"] = number_value(*node);
   describe_further(info);
   const std::string driver = system_fact(formatted("/sys/module/{}/version", kKernelModule));
   info.versions["driver"] = driver.empty() ? "Linux " + system_fact("/proc/sys/kernel/osrelease") : driver;

@@ -52,6 +52,7 @@ void add_parts(Rocm& rocm, const Generation& generation, const std::vector<Path>
   rocm.hsa = first_in({own}, "libhsa-runtime64.so.1");
   rocm.comgr = first_in(folders, formatted("libamd_comgr.so.{}", generation.comgr));
   rocm.rocblas = first_in(folders, formatted("librocblas.so.{}", generation.rocblas));
+  rocm.rccl = first_in(folders, "librccl.so.1");
   rocm.hiprtc = first_in({own}, formatted("libhiprtc.so.{}", generation.runtime));
   // Before version 7, the runtime has hipRTC inside it as well.
   if (rocm.hiprtc.empty() && generation.runtime < "7") rocm.hiprtc = rocm.runtime;

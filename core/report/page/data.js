@@ -8,7 +8,8 @@
  *   setting_units: Values, better: string, label: string, value: ?number,
  *   clock_mhz: ?number, per_clock: ?number, peak_formula: string, cold_seconds: ?number, power_watts: ?number,
  *   power_limit_watts: ?number, notes: string[], samples: number[], sample_times: number[],
- *   sample_clocks_mhz: (?number)[], sample_watts: (?number)[], throttled_samples: number[]}} StoredResult
+ *   sample_clocks_mhz: (?number)[], sample_watts: (?number)[], sample_celsius: (?number)[],
+ *   throttled_samples: number[], scope: string, endurance: boolean}} StoredResult
  * @typedef {{id: string, title: string, gap: ?Gap, interval: ?number, driver_clock_mhz: ?number,
  *   quartiles: number[]}} DerivedFigures `quartiles` are the lowest sample, the ends of the middle half and
  *   the highest sample
@@ -36,13 +37,14 @@
  *
  * @typedef {{title: string, shown: ?number, faults: string[]}} Failure `shown` is an index into `Data.devices`
  * @typedef {{benchmark: string, text: string, label: string, at: ?number, warning: boolean}} Finding
+ * @typedef {{title: string, caption: string, rows: string[][]}} NodeTable its first row holds the headings
  * @typedef {{host: string, started: string, complete: boolean, versions: Values, config: Values}} Run
  * @typedef {{id: string, title: string, file: string, run: Run, uuid: string, pci_address: string,
  *   name: string, arch: string, compute_units: ?number, partition: string, rated_clock_mhz: ?number,
  *   versions: Values, facts: Values, notes: string[], results: Result[], findings: Finding[],
  *   passed: boolean, verdict_remarks: string[], history: ?DeviceHistory,
  *   roofline: {memory: Roof[], compute: Roof[], ridges: Ridge[]}, points: Point[], kernels: Kernel[],
- *   program: string, kernel_warnings: string[]}} Device in its latest run
+ *   program: string, kernel_warnings: string[], node_tables: NodeTable[]}} Device in its latest run
  *
  * @typedef {{device: string, deviation: number, text: string}} Outlier
  * @typedef {{heading: Heading, count: number, median: number, lowest: number, highest: number,
@@ -50,7 +52,7 @@
  * @typedef {{name: string, size: number, distributions: Distribution[]}} Group like devices
  * @typedef {{devices: Device[], device_count: number, failures: Failure[], failed_devices: number,
  *   absences: number, failed_earlier_runs: number, groups: Group[], bin_width: number,
- *   kernel_names: string[][], licence: string}} Data
+ *   kernel_names: string[][], has_limits: boolean, licence: string}} Data
  *
  * @typedef {d3.Selection<any, any, any, any>} Nodes a D3 selection
  * @typedef {d3.ScaleContinuousNumeric<number, number>} Scale

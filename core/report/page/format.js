@@ -7,7 +7,7 @@ const PREFIXES = ["n", "µ", "m", "", "k", "M", "G", "T", "P", "E"];
 /** @type {(unit: string) => Unit} */
 const fixedUnit = (unit) => ({unit, base_unit: "", unit_scale: 1, quantity: "other"});
 
-const [MEGAHERTZ, WATTS, CYCLES] = ["MHz", "W", "cycles"].map(fixedUnit);
+const [MEGAHERTZ, WATTS, CELSIUS, CYCLES] = ["MHz", "W", "°C", "cycles"].map(fixedUnit);
 const SECONDS = {unit: "s", base_unit: "s", unit_scale: 1, quantity: "time"};
 const OPERATION_RATE = {unit: "OP/s", base_unit: "OP/s", unit_scale: 1, quantity: "operation_rate"};
 

@@ -32,6 +32,7 @@ const SECTIONS = [
     parts: [{draw: drawKernelSummary}, {draw: drawKernelTable, uses: KERNEL_CHOICES}, {draw: drawPoints}],
   },
   {id: "history", title: "History", parts: [{draw: drawHistoryLead}, {draw: drawHistory, uses: ["history"]}]},
+  {id: "node", title: "Links and health", parts: [{draw: drawNodeTables}]},
   {id: "gaps", title: "Gaps", parts: [{draw: drawGaps}]},
   {id: "results", title: "Results", parts: [{draw: drawResults}]},
   {id: "sweeps", title: "Sweeps", parts: [{draw: drawSweeps}]},

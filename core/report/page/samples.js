@@ -47,7 +47,7 @@ function drawSpread(node, device) {
 /**
  * @param {Result[]} results
  * @param {Unit} unit
- * @param {"samples" | "sample_clocks_mhz" | "sample_watts"} field
+ * @param {"samples" | "sample_clocks_mhz" | "sample_watts" | "sample_celsius"} field
  * @returns {Draw}
  */
 function timeChart(results, unit, field) {
@@ -91,8 +91,8 @@ function drawSustained(node, device) {
   const sustained = singleResults(device)
     .filter(isMeasured)
     .filter(
-      ({samples, sample_times}) =>
-        samples.length >= 10 &&
+      ({samples, sample_times, endurance}) =>
+        samples.length >= (endurance ? 2 : 10) &&
         sample_times.length === samples.length &&
         sample_times[samples.length - 1] >= SUSTAINED_SECONDS,
     );
@@ -110,6 +110,7 @@ function drawSustained(node, device) {
       ["over time", results[0], "samples"],
       ["clock", MEGAHERTZ, "sample_clocks_mhz"],
       ["power", WATTS, "sample_watts"],
+      ["temperature", CELSIUS, "sample_celsius"],
     ])) {
       if (results.some((result) => result[field].some((value) => value !== null))) {
         figure(grid, `${title} ${subject}`, timeChart(results, unit, field));

@@ -7,6 +7,9 @@ const FEWEST_CURVE_POINTS = 3;
  * @typedef {{name: string, axis: string, title: string, curves: Series[], bars: Measured[]}} Sweep
  */
 
+/** @type {(result: Result) => boolean} */
+const isOfPair = (result) => result.scope === "pair" && "peer" in result.params;
+
 /**
  * @param {Result[]} results
  * @param {string} key
@@ -60,7 +63,7 @@ function sweepOf(results) {
       results: members.sort((a, b) => a.params[axis] - b.params[axis]),
     }));
   const onCurves = new Set(curves.flatMap((curve) => curve.results));
-  const bars = results.filter((result) => !onCurves.has(result));
+  const bars = results.filter((result) => !onCurves.has(result) && !isOfPair(result));
   return {name, axis, title: [axis, ...equal].join(" = "), curves, bars};
 }
 
@@ -69,7 +72,9 @@ function sweepOf(results) {
  * @returns {Sweep[]}
  */
 function sweepsOf(device) {
-  const swept = device.results.filter(isMeasured).filter((result) => result.swept.length);
+  const swept = device.results
+    .filter(isMeasured)
+    .filter((result) => result.swept.length && !isOfPair(result));
   return groupBy(swept, (result) => JSON.stringify([result.name, result.unit, result.swept])).map(
     ([, results]) => sweepOf(results),
   );
@@ -77,7 +82,7 @@ function sweepsOf(device) {
 
 /**
  * @param {Device} device
- * @returns {Result[]} those on no curve
+ * @returns {Result[]} those on no curve and in no matrix of pairs
  */
 function singleResults(device) {
   /** @type {Set<Result>} */

@@ -1,4 +1,4 @@
-// What roofbench check says of the devices, without a limits file.
+// What roofbench check says of the devices.
 
 const FAULTS_IN_A_ROW = 3;
 
@@ -55,5 +55,6 @@ function drawVerdict(node, device) {
   const remarks = device.verdict_remarks.length
     ? ` ${device.title}: ${device.verdict_remarks.join("; ")}.`
     : "";
-  node.append("p").text(`This is the verdict of roofbench check, without a limits file.${remarks}`);
+  const basis = data.has_limits ? "with" : "without";
+  node.append("p").text(`This is the verdict of roofbench check, ${basis} a limits file.${remarks}`);
 }

@@ -78,7 +78,8 @@ RB_DEVICE rb_u32 sum_of_words(Value value) {
   return sum;
 }
 
-RB_KERNEL(shear, const Value* starts, rb_u64 a_bits, rb_u64 b_bits, rb_u32 trips, rb_u32* sums) {
+RB_KERNEL(shear, const Value* starts, rb_u64 a_bits, rb_u64 b_bits, rb_u32 trips, rb_u32* sums,
+          rb_u32* outcomes) {
   const rb_clock_probe probe;
 #ifdef A_LITERAL
   a_bits = A_LITERAL, b_bits = B_LITERAL;
@@ -121,4 +122,7 @@ RB_KERNEL(shear, const Value* starts, rb_u64 a_bits, rb_u64 b_bits, rb_u32 trips
 #endif
   // Adding many equal sums shifts their high bits out, so those are folded into the low ones first.
   rb_atomic_add(&sums[rb_item() % SUMS], sum ^ sum >> 16);
+#ifdef BURN
+  rb_leave_outcome(outcomes, rb_checksum(x, rb_checksum(y, sum)));
+#endif
 }

@@ -5,7 +5,7 @@
 
 #include <cublas_v2.h>
 
-#include "libraries/shared_object.hpp"
+#include <roofbench/library.hpp>
 
 namespace gemm {
 namespace {
@@ -55,16 +55,16 @@ class Cublas : public Library {
                problem.lda(), " and ", problem.ldb());
     }
     cublasHandle_t handle = nullptr;
-    check(GEMM_FUNCTION(object_, cublasCreate_v2)(&handle), "starting");
+    check(RB_FUNCTION(object_, cublasCreate_v2)(&handle), "starting");
     handle_.reset(handle);
-    check(GEMM_FUNCTION(object_, cublasSetStream_v2)(handle, static_cast<cudaStream_t>(host.stream())),
+    check(RB_FUNCTION(object_, cublasSetStream_v2)(handle, static_cast<cudaStream_t>(host.stream())),
           "taking the stream");
   }
 
   std::string version() const override {
     const auto part = [&](libraryPropertyType which) {
       int value = 0;
-      check(GEMM_FUNCTION(object_, cublasGetProperty)(which, &value), "reading its version");
+      check(RB_FUNCTION(object_, cublasGetProperty)(which, &value), "reading its version");
       return value;
     };
     return rb::cat(part(MAJOR_VERSION), '.', part(MINOR_VERSION), '.', part(PATCH_LEVEL));
@@ -87,16 +87,16 @@ class Cublas : public Library {
  private:
   void check(cublasStatus_t status, const char* action) const {
     if (status == CUBLAS_STATUS_SUCCESS) return;
-    rb::fail("cuBLAS failed in ", action, ": ", GEMM_FUNCTION(object_, cublasGetStatusString)(status));
+    rb::fail("cuBLAS failed in ", action, ": ", RB_FUNCTION(object_, cublasGetStatusString)(status));
   }
 
   Problem problem_;
   rb::Format scalar_ = format_of(problem_.accumulator);  ///< of alpha and beta
-  SharedObject object_{{rb::cat("libcublas.so.", CUBLAS_VER_MAJOR), "libcublas.so.13", "libcublas.so.12"},
-                       {environment("CUDA_HOME", "/usr/local/cuda") + "/lib64", "/usr/local/cuda/lib64"}};
+  rb::SharedObject object_{{rb::cat("libcublas.so.", CUBLAS_VER_MAJOR), "libcublas.so.13", "libcublas.so.12"},
+                           rb::cuda_folders()};
   Gemm* gemm_ = object_.find<Gemm>("cublasGemmStridedBatchedEx");
   std::unique_ptr<cublasContext, cublasStatus_t (*)(cublasHandle_t)> handle_{
-      nullptr, GEMM_FUNCTION(object_, cublasDestroy_v2)};
+      nullptr, RB_FUNCTION(object_, cublasDestroy_v2)};
 };
 
 }  // namespace

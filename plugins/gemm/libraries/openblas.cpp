@@ -5,7 +5,7 @@
 
 #include <cblas.h>
 
-#include "libraries/shared_object.hpp"
+#include <roofbench/library.hpp>
 
 namespace gemm {
 namespace {
@@ -16,13 +16,13 @@ class Openblas : public Library {
     if (problem.input != Type::f32 && problem.input != Type::f64) {
       rb::skip("unsupported type combination: ", problem.types(), "; OpenBLAS is run on f32 and f64");
     }
-    GEMM_FUNCTION(object_, openblas_set_num_threads)(static_cast<int>(host.count("device.compute_units")));
-    host.record("library_threads", GEMM_FUNCTION(object_, openblas_get_num_threads)());
+    RB_FUNCTION(object_, openblas_set_num_threads)(static_cast<int>(host.count("device.compute_units")));
+    host.record("library_threads", RB_FUNCTION(object_, openblas_get_num_threads)());
   }
 
   /// With its build options, and the processor that it chose its kernels for.
   std::string version() const override {
-    const std::string config = GEMM_FUNCTION(object_, openblas_get_config)();
+    const std::string config = RB_FUNCTION(object_, openblas_get_config)();
     return config.substr(config.find(' ') + 1);
   }
 
@@ -45,9 +45,9 @@ class Openblas : public Library {
   }
 
   Problem problem_;
-  SharedObject object_{{"libopenblas.so.0"}};
-  decltype(&cblas_sgemm) sgemm_ = GEMM_FUNCTION(object_, cblas_sgemm);
-  decltype(&cblas_dgemm) dgemm_ = GEMM_FUNCTION(object_, cblas_dgemm);
+  rb::SharedObject object_{{"libopenblas.so.0"}};
+  decltype(&cblas_sgemm) sgemm_ = RB_FUNCTION(object_, cblas_sgemm);
+  decltype(&cblas_dgemm) dgemm_ = RB_FUNCTION(object_, cblas_dgemm);
 };
 
 }  // namespace

@@ -1,7 +1,7 @@
 // AMD's rocBLAS.
+#include <roofbench/library.hpp>
 #include "libraries/library.hpp"
 #include "libraries/rocblas_api.hpp"
-#include "libraries/shared_object.hpp"
 
 namespace gemm {
 namespace {
@@ -24,7 +24,7 @@ rocblas_datatype data_type(Type type) {
 }
 
 /// Only the copy that the backend names is sure to fit its HIP runtime.
-SharedObject load(const rb::Host& host) {
+rb::SharedObject load(const rb::Host& host) {
   if (!host.has("device.rocblas_file")) {
     rb::skip("the ROCm in use has no rocBLAS; install it, or set ROCM_PATH to one that has");
   }
@@ -35,22 +35,21 @@ class Rocblas : public Library {
  public:
   Rocblas(const rb::Host& host, const Problem& problem) : problem_(problem), object_(load(host)) {
     rocblas_handle handle = nullptr;
-    check(GEMM_FUNCTION(object_, rocblas_create_handle)(&handle), "starting");
+    check(RB_FUNCTION(object_, rocblas_create_handle)(&handle), "starting");
     handle_.reset(handle);
-    check(GEMM_FUNCTION(object_, rocblas_set_stream)(handle, static_cast<hipStream_t>(host.stream())),
+    check(RB_FUNCTION(object_, rocblas_set_stream)(handle, static_cast<hipStream_t>(host.stream())),
           "taking the stream");
     if (problem.input != Type::xf32) return;
-    check(GEMM_FUNCTION(object_, rocblas_set_math_mode)(handle, rocblas_xf32_xdl_math_op), "choosing XF32");
+    check(RB_FUNCTION(object_, rocblas_set_math_mode)(handle, rocblas_xf32_xdl_math_op), "choosing XF32");
     // Where it has no such kernels, rocBLAS reports success and keeps to FP32.
     rocblas_math_mode mode{};
-    check(GEMM_FUNCTION(object_, rocblas_get_math_mode)(handle, &mode), "choosing XF32");
+    check(RB_FUNCTION(object_, rocblas_get_math_mode)(handle, &mode), "choosing XF32");
     if (mode != rocblas_xf32_xdl_math_op) check(rocblas_status_not_implemented, "choosing XF32");
   }
 
   std::string version() const override {
     std::array<char, 256> text{};
-    check(GEMM_FUNCTION(object_, rocblas_get_version_string)(text.data(), text.size()),
-          "reading its version");
+    check(RB_FUNCTION(object_, rocblas_get_version_string)(text.data(), text.size()), "reading its version");
     return text.data();
   }
 
@@ -74,15 +73,15 @@ class Rocblas : public Library {
     if (status == rocblas_status_not_implemented) {
       rb::skip("rocBLAS does not support ", problem_.types(), " in this shape on this device");
     }
-    rb::fail("rocBLAS failed in ", action, ": ", GEMM_FUNCTION(object_, rocblas_status_to_string)(status));
+    rb::fail("rocBLAS failed in ", action, ": ", RB_FUNCTION(object_, rocblas_status_to_string)(status));
   }
 
   Problem problem_;
   rb::Format scalar_ = format_of(problem_.accumulator);  ///< of alpha and beta
-  SharedObject object_;
-  decltype(&rocblas_gemm_strided_batched_ex) gemm_ = GEMM_FUNCTION(object_, rocblas_gemm_strided_batched_ex);
+  rb::SharedObject object_;
+  decltype(&rocblas_gemm_strided_batched_ex) gemm_ = RB_FUNCTION(object_, rocblas_gemm_strided_batched_ex);
   std::unique_ptr<std::remove_pointer_t<rocblas_handle>, rocblas_status (*)(rocblas_handle)> handle_{
-      nullptr, GEMM_FUNCTION(object_, rocblas_destroy_handle)};
+      nullptr, RB_FUNCTION(object_, rocblas_destroy_handle)};
 };
 
 }  // namespace

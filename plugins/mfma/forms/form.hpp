@@ -17,7 +17,8 @@ struct Layout {
   std::function<std::vector<std::uint8_t>(const std::vector<std::uint64_t>& codes)> arrange;
 };
 
-/// Its kernel is `matrix(a, b, int index, rb_u32 trips, rb_u64* sums)`, which adds all of C to the sums.
+/// Its kernel is `matrix(a, b, int index, rb_u32 trips, rb_u64* sums, rb_u32* outcomes)`. It adds all of C to
+/// the sums and, in a burn, leaves its outcome.
 struct Form {
   std::string_view name, backend;
   std::uint64_t waves = 1;  ///< that issue one instruction together

@@ -5,7 +5,7 @@
 
 // `index` says where a sparse A's values stand.
 RB_BOUNDED_KERNEL(512, matrix, const Fragment* all_a, const Fragment* all_b, int index, rb_u32 trips,
-                  rb_u64* sums) {
+                  rb_u64* sums, rb_u32* outcomes) {
   const rb_clock_probe probe;
   Fragment a[A_FRAGMENTS], b[B_FRAGMENTS];
   RB_UNROLL
@@ -23,4 +23,7 @@ RB_BOUNDED_KERNEL(512, matrix, const Fragment* all_a, const Fragment* all_b, int
   }
   RB_UNROLL
   for (int chain = 0; chain < CHAINS; ++chain) add_up(c[chain], sums);
+#ifdef BURN
+  rb_leave_outcome(outcomes, rb_checksum(c, 0));
+#endif
 }

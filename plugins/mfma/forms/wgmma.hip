@@ -10,7 +10,7 @@ RB_DEVICE rb_u64 describe(const void* tile) {
 }
 
 RB_BOUNDED_KERNEL(256, matrix, const Fragment* all_a, const uint4* all_b, int index, rb_u32 trips,
-                  rb_u64* sums) {
+                  rb_u64* sums, rb_u32* outcomes) {
   const rb_clock_probe probe;
   RB_SHARED __align__(1024) uint4 tile[TILE_BYTES / 16];
   for (rb_u32 i = rb_thread(); i < TILE_BYTES / 16; i += rb_group_size()) tile[i] = all_b[i];
@@ -38,4 +38,7 @@ RB_BOUNDED_KERNEL(256, matrix, const Fragment* all_a, const uint4* all_b, int in
   for (int i = 0; i < ACCUMULATORS; ++i)
     asm volatile("" : CONSTRAINT(c[i])::"memory");  // read only after the wait
   add_up(c, sums);
+#ifdef BURN
+  rb_leave_outcome(outcomes, rb_checksum(c, 0));
+#endif
 }

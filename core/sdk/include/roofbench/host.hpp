@@ -183,6 +183,15 @@ class Host {
     return found ? found->stream : nullptr;
   }
 
+  /// This host, then one for each other device of the case.
+  std::vector<Host> devices() const {
+    return std::vector<Host>(group().hosts, group().hosts + group().count);
+  }
+
+  /// Declares that data goes from one of `devices()` to another, or to or from RB_HOST_MEMORY. Skips the case
+  /// where the first cannot access the second.
+  void connect(std::uint32_t from, std::uint32_t to) const { check(group().connect(host_, from, to)); }
+
   void add_finding(const std::string& text, const std::string& label, double at, bool is_warning) const {
     const rb_finding finding{sizeof finding, is_warning, text.c_str(), label.c_str(), at};
     check(host_->add_finding(host_, &finding));
@@ -194,6 +203,12 @@ class Host {
   }
 
  private:
+  const rb_devices_extension& group() const {
+    const void* found = host_->extension(host_, RB_DEVICES_EXTENSION);
+    if (!found) fail("a case's devices can be used only from prepare on");
+    return *static_cast<const rb_devices_extension*>(found);
+  }
+
   template <class T>
   static void* address(T& argument) {
     return &argument;

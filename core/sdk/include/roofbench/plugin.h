@@ -46,6 +46,11 @@ enum {
 #define RB_ON_REQUEST 4U      /* left out of the default selection */
 #define RB_LOOP_FREE 8U       /* the kernel has no hot loop: the audit reads its whole body */
 #define RB_FULL_POWER 16U /* drives the device to its power limit, where its clock varies from run to run */
+#define RB_REPEATABLE_CHECK 32U /* `verify` may be called again, so a later failure is always a fault */
+#define RB_EXCLUSIVE 64U        /* needs what devices share, so the run's other devices wait meanwhile */
+#define RB_EACH_PEER 128U       /* a case for each other device of the run: see RB_DEVICES_EXTENSION */
+#define RB_ALL_DEVICES 256U     /* one case on all devices of the run: see RB_DEVICES_EXTENSION */
+#define RB_ENDURANCE 512U       /* takes turns for the run's duration; `verify` follows every `enqueue` */
 
 enum { RB_ROOF_NONE = 0, RB_ROOF_MEMORY = 1, RB_ROOF_VECTOR = 2, RB_ROOF_MATRIX = 3, RB_ROOF_SPARSE = 4 };
 
@@ -204,6 +209,21 @@ typedef struct rb_stream_extension {
   void* stream;
 } rb_stream_extension;
 
+/* The devices of a case, from `prepare` on. hosts[0] is the case's own host. RB_EACH_PEER adds the peer's,
+ * and RB_ALL_DEVICES all the others. Each allocates, compiles and enqueues on its own device. The core holds
+ * all their locks and times all their streams, of which the slowest counts. */
+#define RB_DEVICES_EXTENSION "devices/1"
+#define RB_HOST_MEMORY UINT32_MAX /* in place of a device's index */
+typedef struct rb_devices_extension {
+  uint32_t size;
+  uint32_t count;
+  const rb_host* const* hosts;
+  /* Declares that the work sends data from one to the other, and lets `from` access the memory of `to`. The
+   * core reads these links under load, and takes the sum of their rates as the limit of a rate of bytes.
+   * RB_SKIPPED where the one device cannot access the other. */
+  rb_status (*connect)(const rb_host*, uint32_t from, uint32_t to);
+} rb_devices_extension;
+
 typedef struct rb_plugin {
   uint32_t size;
   uint32_t abi; /* RB_ABI_VERSION */
@@ -218,7 +238,8 @@ typedef struct rb_plugin {
   /* Enqueues `iterations` repeats of the work, and says how much that is. The core times it. The first
    * call, for one repeat, comes before `verify` and is reported apart as the cold one. */
   rb_status (*enqueue)(const rb_host*, void* state, uint64_t iterations, double* work);
-  /* Runs the timed kernel and checks its output, then leaves the case ready to be timed. */
+  /* Runs the timed kernel and checks its output, then leaves the case ready to be timed. It is called before
+   * the samples and after them. With RB_ENDURANCE it checks what the last `enqueue` left. */
   rb_status (*verify)(const rb_host*, void* state);
   /* After every `prepare` that returned RB_OK. May be NULL. */
   void (*destroy)(void* state);

@@ -2,8 +2,8 @@
 // no vendor header. docs/plugins.md lists what it offers.
 //
 // Before it, the core defines one of RB_HIP, RB_CUDA and RB_CPU as 1; RB_WAVE_SIZE and RB_VECTOR_BYTES;
-// where the device has a clock to read, RB_WALL_CLOCK and RB_CYCLE_BITS; and RB_CYCLE_COUNTER where the
-// table names one.
+// where the device has a clock to read, RB_WALL_CLOCK and RB_CYCLE_BITS; and RB_CYCLE_COUNTER and
+// RB_COMPUTE_UNIT where the table names them.
 
 typedef unsigned char rb_u8;
 typedef unsigned short rb_u16;
@@ -87,6 +87,12 @@ RB_DEVICE rb_u64 rb_global_timer() {
   return nanoseconds;
 }
 
+RB_DEVICE rb_u32 rb_sm_id() {
+  rb_u32 id;
+  asm volatile("mov.u32 %0, %%smid;" : "=r"(id));
+  return id;
+}
+
 #elif RB_CPU
 
 #define RB_DEVICE inline __attribute__((always_inline))
@@ -106,6 +112,8 @@ RB_DEVICE rb_u32 rb_group() { return rb_here.group; }
 RB_DEVICE rb_u32 rb_group_size() { return rb_here.group_size; }
 RB_DEVICE rb_u32 rb_groups() { return rb_here.groups; }
 RB_DEVICE rb_u32 rb_uniform(rb_u32 value) { return value; }
+
+extern "C" int sched_getcpu() noexcept;
 
 // Takes the kernel's arguments off the list, one at a time, then runs the share's work-items.
 template <class... Parameters>
@@ -165,6 +173,12 @@ RB_DEVICE rb_u32 rb_wave() {
   return rb_uniform(rb_group() * (rb_group_size() / RB_WAVE_SIZE) + rb_thread() / RB_WAVE_SIZE);
 }
 
+// The hardware's number for the compute unit that runs this work-item; all ones where that is unknown.
+#ifndef RB_COMPUTE_UNIT
+#define RB_COMPUTE_UNIT ~0u
+#endif
+RB_DEVICE rb_u32 rb_compute_unit() { return RB_COMPUTE_UNIT; }
+
 // rb_vector<T> is what one lane loads at once: 16 bytes, or a CPU's SIMD register.
 #if RB_CUDA
 
@@ -195,8 +209,8 @@ RB_VECTOR_OPERATOR(-)
 RB_VECTOR_OPERATOR(*)
 
 template <class T>
-RB_DEVICE void rb_atomic_add(T* total, T value) {
-  atomicAdd(total, value);
+RB_DEVICE T rb_atomic_add(T* total, T value) {
+  return atomicAdd(total, value);
 }
 
 #elif RB_HIP || RB_CPU
@@ -209,8 +223,8 @@ template <class T>
 using rb_vector = typename rb_vector_of<T>::type;
 
 template <class T>
-RB_DEVICE void rb_atomic_add(T* total, T value) {
-  __atomic_fetch_add(total, value, __ATOMIC_RELAXED);
+RB_DEVICE T rb_atomic_add(T* total, T value) {
+  return __atomic_fetch_add(total, value, __ATOMIC_RELAXED);
 }
 
 #endif

@@ -1,0 +1,61 @@
+#include "backends/gpu/pcie.hpp"
+
+#include <algorithm>
+
+#include "backends/gpu/sysfs.hpp"
+
+namespace roofbench::gpu {
+namespace {
+
+/// `which` is "current" or "max".
+std::optional<PcieMode> mode_in(const Path& folder, const std::string& which) {
+  const auto speed = number_in(folder / (which + "_link_speed"));
+  const auto width = number_in(folder / (which + "_link_width"));
+  constexpr double kMostLanes = 32;  // an emulated port may say 63 or 255
+  return speed > 0.0 && width > 0.0 && width <= kMostLanes ? std::optional(PcieMode{*speed, *width})
+                                                           : std::nullopt;
+}
+
+/// What the line code leaves: 8 bits of 10, 128 of 130 from PCIe 3 on, and 242 bytes of 256 from PCIe 6 on.
+double bytes_per_second(const PcieMode& mode) {
+  const double payload = mode.gigatransfers < 8 ? 0.8 : mode.gigatransfers < 64 ? 128 / 130.0 : 242 / 256.0;
+  return mode.gigatransfers * 1e9 * mode.lanes * payload / 8;
+}
+
+}  // namespace
+
+std::vector<PcieHop> pcie_hops(const DeviceInfo& info) {
+  constexpr std::size_t kMostHops = 8;
+  std::vector<PcieHop> hops;
+  // A link joins a device, or a switch's upper port, to the folder above. Inside a switch there is none.
+  for (Path lower = package_folder(info); hops.size() < kMostHops; lower /= "../..") {
+    const auto now = mode_in(lower, "current"), own = mode_in(lower, "max");
+    if (!now || !own) break;
+    const PcieMode upper = mode_in(lower / "..", "max").value_or(*own);
+    hops.push_back(
+        {*now, {std::min(own->gigatransfers, upper.gigatransfers), std::min(own->lanes, upper.lanes)}});
+  }
+  return hops;
+}
+
+LinkReading pcie_link(const std::vector<PcieHop>& hops) {
+  if (hops.empty()) return {{.type = Link::kPcie, .text = "PCIe of unknown speed"}};
+  const auto slowest =
+      std::ranges::min_element(hops, {}, [](const PcieHop& hop) { return bytes_per_second(hop.now); });
+  const auto [now, best] = *slowest;
+  LinkReading reading{{Link::kPcie, formatted("PCIe {:g} GT/s x{:g}", now.gigatransfers, now.lanes)},
+                      bytes_per_second(now)};
+  const auto could_be_faster = [&](const PcieHop& hop) {
+    return bytes_per_second(hop.best) > reading.bytes_per_second;
+  };
+  if (!std::ranges::all_of(hops, could_be_faster)) return reading;
+  Strings losses;
+  if (now.lanes < best.lanes) losses.push_back(formatted("x{:g} of x{:g}", now.lanes, best.lanes));
+  if (now.gigatransfers < best.gigatransfers)
+    losses.push_back(formatted("{:g} of {:g} GT/s", now.gigatransfers, best.gigatransfers));
+  reading.link.fault = formatted("PCIe at {}{}", joined(losses, " and "),
+                                 slowest == hops.begin() ? "" : ", in a bridge above the GPU");
+  return reading;
+}
+
+}  // namespace roofbench::gpu

@@ -1,0 +1,122 @@
+// `run` with a shipped config, then `check` with the shipped limits.
+#include "backends/modules.hpp"
+#include "check/check.hpp"
+#include "check/output.hpp"
+#include "check/reason.hpp"
+#include "cli/commands.hpp"
+#include "report/report.hpp"
+#include "results/read.hpp"
+#include "util/console.hpp"
+#include "util/error.hpp"
+#include "worker/signals.hpp"
+
+namespace roofbench {
+namespace {
+
+Path shipped(const std::string& name) {
+  return (library_folder() / "../../share/roofbench/configs" / name).lexically_normal();
+}
+
+RunOptions run_options_of(const AcceptOptions& options) {
+  if (options.level == "burn" && !options.duration)
+    throw InputError("--level burn needs its length; add --duration, such as 90s or 8h");
+  if (options.level == "quick" && options.duration && !options.config_file)
+    throw InputError("--duration: the quick level has no burn-in; add --level burn");
+  return {.config_file = options.config_file.value_or(
+              shipped(options.level == "quick" ? "accept-quick.toml" : "accept-standard.toml")),
+          .extensions = options.extensions,
+          .devices = options.devices.empty() && !options.config_file ? Strings{"all"} : options.devices,
+          .folder = options.folder,
+          .duration = options.duration,
+          .needs_gpu = true};
+}
+
+/// What the verdicts do not tell of a run.
+struct Coverage {
+  std::size_t gpus = 0, cpus = 0;
+  bool has_all_devices = false;
+  std::map<std::string, std::set<std::string>> skipped;  ///< the tests, by the reason
+  std::set<std::string> unread;
+
+  explicit Coverage(const Path& results) {
+    read_results({results}, [&](const Path&, const Run& run, const DeviceResults& device) {
+      ++(device.is_cpu() ? cpus : gpus);
+      has_all_devices = Selection::of(run).devices == Selection::Devices::all;
+      // The limits say which roofs an architecture must have.
+      for (const Result& result : device.results) {
+        if (result.status == Status::skipped && result.roof == Roof::none)
+          skipped[result.reason].insert(result.name);
+      }
+      for (const std::string& sensor : unread_sensors(device.health.value_or(Health{})))
+        unread.insert(sensor);
+    });
+  }
+
+  std::string skipped_text() const {
+    std::string text;
+    for (const auto& [reason, tests] : skipped)
+      text += paragraph(formatted("Not run: {}: {}", joined({tests.begin(), tests.end()}), reason));
+    return text;
+  }
+
+  std::string summary(const std::string& level) const {
+    std::set<std::string> tests;
+    for (const auto& [reason, names] : skipped) tests.insert(names.begin(), names.end());
+    Strings parts{formatted("{} passed {}", gpus > 0 ? counted(gpus, "GPU") : "the CPU", level)};
+    if (!tests.empty()) parts.push_back(counted(tests.size(), "test") + " not run");
+    if (!unread.empty()) parts.push_back(counted(unread.size(), "sensor") + " unread");
+    return joined(parts, "; ");
+  }
+};
+
+constexpr std::size_t kReasonRoom = kReasonWidth - std::string_view("FAIL: ").size();
+
+int conclude_with(int status, const std::string& reason) {
+  print(formatted("{}: {}\n", status == kExitOk ? "PASS" : "FAIL", cut_to(reason, kReasonRoom)));
+  return status;
+}
+
+int judge_node(const AcceptOptions& options, Limits limits, int run_status) {
+  const Path folder = folder_of_rank(options.folder), results = folder / "results.json";
+  const Coverage coverage(results);
+  limits.node().suspects_seven = coverage.has_all_devices;
+  // The shipped limits are for GPUs alone.
+  const std::optional<Limits> applied =
+      options.limits || coverage.gpus > 0 ? std::optional(limits) : std::nullopt;
+  write_atomically(folder / "report.html", report_html({results}, {}, Extensions().tables(), applied));
+  Checker checker(applied);
+  read_results({results}, [&](const Path& file, const Run& run, const DeviceResults& device) {
+    checker.add(file, run, device);
+  });
+  const std::vector<DeviceVerdict> verdicts = checker.verdicts();
+  print("\n");
+  print_verdicts(verdicts);
+  print(coverage.skipped_text());
+
+  if (const std::string fault = main_fault(verdicts, kReasonRoom); !fault.empty())
+    return conclude_with(std::max<int>(run_status, kExitFailed), fault);
+  if (run_status != kExitOk)
+    return conclude_with(run_status, "a GPU or a plugin could not be used; `roofbench doctor` says why");
+  return conclude_with(kExitOk,
+                       coverage.summary(options.config_file ? options.config_file->filename().string()
+                                                            : formatted("the {} level", options.level)));
+}
+
+}  // namespace
+
+int accept_command(const AcceptOptions& options) {
+  const RunOptions run = run_options_of(options);
+  const Limits limits(options.limits.value_or(shipped("acceptance.toml")));  // a mistake must not cost a burn
+  try {
+    return judge_node(options, limits, run_command(run));
+  } catch (const InputError&) {
+    throw;
+  } catch (const Error& error) {
+    complain(error.what());
+    return conclude_with(kExitFailed, error.what());
+  } catch (const Interrupted& interrupted) {
+    return conclude_with(kExitSignal + interrupted.signal, "it was interrupted before it measured anything");
+  }
+}
+
+}  // namespace roofbench

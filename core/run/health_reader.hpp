@@ -1,0 +1,16 @@
+// Reads one device's health in workers, a sensor at a time, so that one that blocks costs only itself.
+#pragma once
+
+#include "measure/measurer.hpp"
+#include "worker/supervisor.hpp"
+
+namespace roofbench {
+
+/// How long a sensor may take. The first also starts the vendor's library.
+constexpr Seconds kSensorTimeout{10};
+
+/// The jobs that fill `reading`. A sensor that does not answer is added to `blocked` and not asked again,
+/// and after two none is.
+Queue health_queue(Measurer& measurer, HealthReading& reading, Strings& blocked);
+
+}  // namespace roofbench
