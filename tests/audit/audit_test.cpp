@@ -52,8 +52,10 @@ TEST_P(EveryArchitecture, PassesWithItsFastestInstructions) {
                                        "memory.latency", "compute.fp64", "compute.int8", "compute.int64"};
   Strings only = common;
   for (const auto& [name, instruction] : GetParam().instructions) only.push_back(name);
+  // The burns are the roofs' own loops again, so a few stand for them all.
+  const std::string all = "[!b]*,burn.memory,burn.*_f*16";
   const nlohmann::json entries =
-      audit(arch, {"--keep", "kept", "--only", GetParam().is_sibling ? joined(only, ",") : "*"});
+      audit(arch, {"--keep", "kept", "--only", GetParam().is_sibling ? joined(only, ",") : all});
   EXPECT_EQ(outcome.status, 0) << outcome.err;
   for (const std::string& name : common) {
     EXPECT_EQ(entries[name]["status"], "ok") << name;

@@ -38,6 +38,16 @@ TEST_F(Gpu, VerifiesEveryRoofAndNoneIsAboveItsLimit) {
   }
 }
 
+TEST_F(Gpu, BurnsEveryUnitAndTestsNearlyAllItsMemory) {
+  const Outcome outcome = roofbench({"run", "--only", "burn.*,link.*"});
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  ASSERT_GE(results().size(), 12U);
+  const auto all = results();
+  const auto memory = std::ranges::find(all, "burn.memory", [](const auto& one) { return one["name"]; });
+  ASSERT_NE(memory, all.end());
+  EXPECT_GE((*memory)["details"]["coverage"].get<double>(), 0.9);
+}
+
 TEST_F(Gpu, EveryKernelWithAShortenedLoopFailsVerification) {
   EXPECT_EQ(run({copy_with_shortened_loops(path("tree")), "run", "brief.toml"}).status, 1);
   ASSERT_GE(results().size(), 15U);

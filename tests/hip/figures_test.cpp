@@ -41,7 +41,7 @@ class HipFigures : public HipWorkspace {
     Node node{.gpus = constructed_gpus(static_cast<int>(tables.size()))};
     for (std::size_t i = 0; i < tables.size(); ++i) {
       write_gpu_file(formatted("{:02x}", 0x0a + i), "gpu_metrics", tables[i].first);
-      node.gpus[i].next_metrics = write(node.gpus[i].serial, tables[i].second);
+      node.gpus[i].later_files = write(node.gpus[i].serial + "/gpu_metrics", tables[i].second).parent_path();
     }
     install(node);
   }

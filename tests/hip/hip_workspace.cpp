@@ -21,6 +21,9 @@ fp64.multiply_add = 'c = __builtin_fma(a, b, c)'
 [arch.gfx90a.transfer]
 link_bytes = 1048576
 device_bytes = 2097152
+[arch.gfx90a.link]
+copy_bytes = 65536
+reduce_bytes = 65536
 )";
 
 Path double_library(int version) {

@@ -31,6 +31,21 @@ class Faults : public ProbeWorkspace {
   pid_t worker = 0;
 };
 
+TEST_F(Faults, ACaseThatGoesWrongUnderLoadFailsItsSecondCheck) {
+  EXPECT_EQ(measure("[benchmark.probe.b]\nfault = 'wrong_from_sixth_launch'\nexperiments = 8").status, 1);
+  EXPECT_EQ(each("/status"), "ok failed ok");
+  EXPECT_THAT(each("/reason"),
+              HasSubstr("after the samples, though it passed before them: the sum is wrong"));
+}
+
+TEST_F(Faults, AnOldPluginThatCannotBeCheckedTwiceKeepsItsFigure) {
+  for (const char* fault : {"checks_once", "crashes_in_second_check"}) {
+    EXPECT_EQ(measure(formatted("[benchmark.probe.b]\nfault = '{}'", fault)).status, 0);
+    EXPECT_EQ(each("/status"), "ok ok ok");
+    EXPECT_THAT(results()[1]["notes"].dump(), HasSubstr("not checked again after its samples")) << fault;
+  }
+}
+
 TEST_F(Faults, EachFailsItsOwnCaseAndNoOther) {
   const std::vector<std::pair<std::string, std::string>> faults{
       {"crash", "crashed (Segmentation fault)"}, {"abort", "crashed (Aborted): last words"},

@@ -8,7 +8,8 @@
 
 static const rb_setting settings[] = {
     {sizeof(rb_setting), RB_TEXT, "fault", NULL,
-     "crash,abort,exit,out_of_memory,killed,hang,gate,wrong,no_work,skip,chatter"},
+     "crash,abort,exit,out_of_memory,killed,hang,gate,wrong,no_work,skip,chatter,"
+     "wrong_from_sixth_launch,checks_once,crashes_in_second_check"},
     {sizeof(rb_setting), RB_INTEGER, "level", "1", NULL, 1, 100},
     {sizeof(rb_setting), RB_NUMBER, "ratio"},
     {sizeof(rb_setting), RB_BOOLEAN, "flag"},
@@ -16,6 +17,10 @@ static const rb_setting settings[] = {
     {sizeof(rb_setting), RB_NUMBER, "warmup_seconds", "0"},
     {sizeof(rb_setting), RB_NUMBER, "max_seconds", "0.01"},
 };
+
+typedef struct Calls {
+  double launches, checks;
+} Calls;
 
 static rb_status list(const rb_host* host) {
   const rb_benchmark benchmarks[] = {{.name = "probe.a", .csv_column = "L1Bw", .limit_per_second = 1e12},
@@ -59,7 +64,7 @@ static rb_status prepare(const rb_host* host, const char* name, void** calls) {
     host->text(host, "setting.data");
   }
   host->record_number(host, "pid", getpid());
-  *calls = calloc(1, sizeof(double));
+  *calls = calloc(1, sizeof(Calls));
   return RB_OK;
 }
 
@@ -72,15 +77,19 @@ static rb_status enqueue(const rb_host* host, void* calls, uint64_t iterations, 
     abort();
   }
   usleep((useconds_t)(10 * iterations));
-  host->record_number(host, "calls", ++*(double*)calls);
+  host->record_number(host, "calls", ++((Calls*)calls)->launches);
   host->record_number(host, "last_iterations", (double)iterations);
   *work = has_fault(host, "no_work") ? 0 : 1000 * (double)iterations * host->number(host, "setting.level", 0);
   return RB_OK;
 }
 
-static rb_status verify(const rb_host* host, void* calls) {
-  (void)calls;
-  return has_fault(host, "wrong") ? host->explain(host, RB_FAILED, "the sum is wrong") : RB_OK;
+static rb_status verify(const rb_host* host, void* state) {
+  Calls* calls = state;
+  const int is_repeat = ++calls->checks > 1;
+  if (is_repeat && has_fault(host, "crashes_in_second_check")) raise(SIGSEGV);
+  const int is_wrong = has_fault(host, "wrong") || (is_repeat && has_fault(host, "checks_once")) ||
+                       (calls->launches >= 6 && has_fault(host, "wrong_from_sixth_launch"));
+  return is_wrong ? host->explain(host, RB_FAILED, "the sum is wrong") : RB_OK;
 }
 
 const rb_plugin* roofbench_plugin(void) {

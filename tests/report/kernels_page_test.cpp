@@ -40,7 +40,7 @@ TEST_F(KernelsPage, RanksSortsFiltersAndLinksEachMarkToItsRow) {
   ASSERT_EQ(rows.size(), 100U);
   EXPECT_THAT(rows[0],
               ContainsRegex("^1\\|dense.*\\|1\\|1.00 s19.0%\\|vector f32\\|2.00×\\|500 ms\\|32.0 TOP/s"));
-  EXPECT_THAT(rows[1], ContainsRegex("^2\\|attention.*\\|matrix f16\\|2.00×\\|125 ms"));
+  EXPECT_THAT(rows[1], ContainsRegex("^2\\|attention.*\\|matrix f16\\|≤ 2.00×\\|≤ 125 ms"));
   EXPECT_THAT(rows[2], ContainsRegex("^3\\|stream.*\\|HBM\\|"));
   EXPECT_THAT(strings(page["numbers"]), IsSupersetOf({"1", "2", "3"}));
   EXPECT_EQ(page["marks"], 2004);
@@ -48,8 +48,7 @@ TEST_F(KernelsPage, RanksSortsFiltersAndLinksEachMarkToItsRow) {
   EXPECT_THAT(page["program"], HasSubstr("2004 kernels"));
   EXPECT_THAT(page["longest"], StartsWith("2004|cached"));
   EXPECT_EQ(page["next"], "100 #sort=seconds&page=2");
-  EXPECT_THAT(strings(page["clicked"]),
-              ElementsAre(StartsWith("2|attention"), "2. attention", "#kernel=2"));
+  EXPECT_THAT(strings(page["clicked"]), ElementsAre(StartsWith("2|attention"), "2. attention", "#kernel=2"));
   EXPECT_THAT(page["pale"], ContainsRegex("^[0-9]+\\. small_[0-9]+_end\n1.00 ms"));
   EXPECT_THAT(strings(page["filtered"]), ElementsAre(StartsWith("2|attention")));
   EXPECT_EQ(page["left"], 1);
@@ -103,9 +102,10 @@ TEST_F(KernelsPage, PaperHoldsEveryRowColumnAndFold) {
   EXPECT_EQ(page["rows"], 100);
   const std::string text = run({*pdftotext, "-layout", "report.pdf", "-"}).out;
   for (int i = 0; i < 120; ++i) EXPECT_THAT(text, HasSubstr(formatted("small_{}_end", i)));
-  EXPECT_THAT(text, ContainsRegex("dense.* 500 ms +32.0 TOP/s"));               // the last column
-  EXPECT_THAT(text, ContainsRegex("limit = 100 CUs x 4802 per clock x 2000\\s+MHz"));  // the end of a wide row
-  EXPECT_THAT(text, ContainsRegex("mfma.f4 +skipped +no such instruction"));    // in closed folds
+  EXPECT_THAT(text, ContainsRegex("dense.* 500 ms +32.0 TOP/s"));  // the last column
+  EXPECT_THAT(text,
+              ContainsRegex("limit = 100 CUs x 4802 per clock x 2000\\s+MHz"));  // the end of a wide row
+  EXPECT_THAT(text, ContainsRegex("mfma.f4 +skipped +no such instruction"));     // in closed folds
   EXPECT_THAT(text, ContainsRegex("memory.sweep working_set=16 MiB +8.000 TB/s"));
   EXPECT_THAT(text, Not(HasSubstr("Export SVG")));
 }

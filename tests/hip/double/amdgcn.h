@@ -9,6 +9,7 @@ alignas(16) unsigned char rb_shared_bytes[65536];
 #define __builtin_amdgcn_workitem_id_x() double_item->thread
 #define __builtin_amdgcn_workgroup_id_x() double_item->group
 #define __builtin_amdgcn_readfirstlane(value) (value)
+#define __builtin_amdgcn_s_getreg(field) ((field) == 0x1A04 ? double_item->group % 2 : 0)  // CU_ID
 #define __builtin_amdgcn_fence(order, scope)
 #define __builtin_amdgcn_s_barrier() double_item->barrier()
 #define __builtin_amdgcn_s_memrealtime() (double_ticks += 10)
@@ -19,6 +20,14 @@ alignas(16) unsigned char rb_shared_bytes[65536];
 #define __builtin_nontemporal_store(value, to) (*(to) = (value))
 #define DOUBLE_IGNORE(...)
 #define ext_vector_type(count) vector_size(4 * (count))
+
+// A wrong product has the highest bit of its fraction flipped.
+inline float double_product(float value) {
+  const unsigned long count = ++*double_item->products, one_in = double_item->wrong_one_in;
+  if (one_in == 0 || count % one_in != 0) return value;
+  return __builtin_bit_cast(float, __builtin_bit_cast(unsigned, value) ^ 1u << 22);
+}
+#define __builtin_fmaf(a, b, c) double_product(__builtin_fmaf(a, b, c))
 
 inline int double_dot4(int a, int b, int c) {
   unsigned sum = c;
@@ -38,7 +47,8 @@ Sums double_mfma(const Operand& a, const Operand& b, Sums c, int = 0, int = 0, i
   for (int i = 0; i < 16; ++i) {
     const unsigned row = i / 4 * 8 + lane / 32 * 4 + i % 4, column = lane % 32;
     for (unsigned half = wave; half < wave + 64; half += 32) {
-      for (int k = 0; k < kPerLane; ++k) c[i] += (float)all_a[half + row][k] * (float)all_b[half + column][k];
+      for (int k = 0; k < kPerLane; ++k)
+        c[i] += double_product((float)all_a[half + row][k] * (float)all_b[half + column][k]);
     }
   }
   double_item->barrier();

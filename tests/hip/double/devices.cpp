@@ -33,7 +33,9 @@ int attribute_of(const Gpu& device, hipDeviceAttribute_t attribute) {
 }
 
 bool are_peers(int device, int other) {
-  return device != other && gpu(device).has_peers && gpu(other).has_peers;
+  const Gpu &one = gpu(device), &peer = gpu(other);
+  return device != other && one.has_peers && peer.has_peers && one.cut_off_from != peer.pci_address &&
+         peer.cut_off_from != one.pci_address;
 }
 
 }  // namespace
@@ -81,7 +83,10 @@ hipError_t hipGetDevice(int* device) {
 }
 
 hipError_t hipDeviceGetName(char* name, int room, hipDevice_t device) {
-  return call(__func__, [&] { write_text(name, room, "Constructed GPU " + gpu(device).serial); });
+  return call(__func__, [&] {
+    const Gpu& named = gpu(device);
+    write_text(name, room, named.name.empty() ? "Constructed GPU " + named.serial : named.name);
+  });
 }
 
 hipError_t hipDeviceGetPCIBusId(char* address, int room, int device) {

@@ -6,6 +6,8 @@ struct DoubleWorkItem {
   unsigned running_mhz;
   unsigned long long ticks;  ///< of the wall clock, when the kernel began
   void (*barrier)();
+  unsigned long* products;  ///< counts those in FP32
+  unsigned long wrong_one_in;
 };
 
 struct DoubleKernel {

@@ -35,6 +35,7 @@ struct Fiber {
   std::array<char, 64 * kKiB> stack;
 };
 
+constexpr double kSecondsPerLaunch = 0.005, kSecondsPerProduct = 1e-8;
 constexpr unsigned kMaxGroupSize = 1024;
 std::array<Fiber, kMaxGroupSize> fibers;
 ucontext_t scheduler;
@@ -102,6 +103,14 @@ void run(const DoubleKernel* kernel, std::vector<Argument> arguments, DoubleWork
   running_arguments = nullptr;
 }
 
+void hold_stuck_bit(int device) {
+  const std::uint64_t offset = gpu(device).stuck_byte;
+  for (const auto& [start, one] : state().allocations) {
+    if (offset > 0 && one.device == device && one.kind == Allocation::Kind::device && offset < one.bytes)
+      const_cast<char*>(start)[offset] |= 0x10;
+  }
+}
+
 }  // namespace
 
 hipError_t hipModuleLoadData(hipModule_t* module, const void* image) {
@@ -164,11 +173,18 @@ hipError_t hipModuleLaunchKernel(hipFunction_t function, unsigned groups, unsign
     require(groups > 0 && groups <= INT32_MAX && std::uint64_t{groups} * size <= UINT32_MAX,
             "the grid has fewer than 2^32 work-items");
     const Gpu& device = gpu(stream->device);
-    const DoubleWorkItem first{
-        .group_size = size, .groups = groups, .running_mhz = static_cast<unsigned>(device.running_mhz)};
+    const DoubleWorkItem first{.group_size = size,
+                               .groups = groups,
+                               .running_mhz = static_cast<unsigned>(device.running_mhz),
+                               .products = &state().products,
+                               .wrong_one_in = device.wrong_one_in};
     enqueue(stream, [=, &device, arguments = copy_arguments(*function->kernel, given, stream->device)] {
       state().has_faulted = function->name == device.faulting_kernel;
+      const std::uint64_t products_before = state().products;
       if (!device.is_hollow) run(function->kernel, arguments, first);
+      hold_stuck_bit(stream->device);
+      stream->modelled_seconds +=
+          kSecondsPerLaunch + kSecondsPerProduct * static_cast<double>(state().products - products_before);
     });
   });
 }

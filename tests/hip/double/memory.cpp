@@ -87,6 +87,8 @@ hipError_t hipMemcpyAsync(void* to, const void* from, size_t bytes, hipMemcpyKin
     require(static_cast<std::size_t>(distance) >= bytes, "the two ranges do not overlap");
     enqueue(stream, [=] {
       if (!gpu(device).is_hollow) std::memcpy(to, from, bytes);
+      if (const double rate = gpu(device).copy_rate; rate > 0)
+        stream->modelled_seconds += static_cast<double>(bytes) / rate;
     });
     if (!target || !source) stream->drain();  // a copy with pageable memory is synchronous
   });

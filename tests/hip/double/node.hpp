@@ -21,7 +21,12 @@ struct Gpu {
   bool is_hollow = false;          ///< checks kernels and copies but runs none, so that any size is quick
   std::string faulting_kernel;     ///< running it leaves the device unusable for the rest of the process
   int reported_wall_khz = 100000;  ///< the true rate is 100 MHz; below zero, asking for it fails
-  std::string next_metrics;        ///< a file that replaces its gpu_metrics once it has timed something
+  std::string later_files;         ///< a folder whose files replace its driver's once it has timed something
+  std::string name;                ///< left empty, one that holds its serial
+  std::string cut_off_from;        ///< the PCI address of a peer that it cannot access
+  double copy_rate = 0;          ///< in bytes a second; above zero, times follow from the work, and so repeat
+  std::uint64_t stuck_byte = 0;  ///< above zero, bit 4 is always set at this offset of a device buffer
+  std::uint64_t wrong_one_in = 0;  ///< above zero, so many FP32 products hold one that is wrong
 };
 
 struct Node {
@@ -38,8 +43,9 @@ constexpr const char *kNodeFile = "node", *kCallsFile = "calls", *kViolationsFil
 void each_field(auto& gpu, const auto& visit) {
   visit(std::quoted(gpu.serial), std::quoted(gpu.pci_address), std::quoted(gpu.arch), gpu.multiprocessors,
         gpu.wave_size, gpu.rated_mhz, gpu.running_mhz, gpu.memory_bytes, gpu.has_peers, gpu.seconds,
-        gpu.is_hollow, std::quoted(gpu.faulting_kernel), gpu.reported_wall_khz,
-        std::quoted(gpu.next_metrics));
+        gpu.is_hollow, std::quoted(gpu.faulting_kernel), gpu.reported_wall_khz, std::quoted(gpu.later_files),
+        std::quoted(gpu.name), std::quoted(gpu.cut_off_from), gpu.copy_rate, gpu.stuck_byte,
+        gpu.wrong_one_in);
 }
 
 inline std::string text_of(const Node& node) {

@@ -16,6 +16,7 @@
 struct ihipStream_t {
   int device = 0;
   std::vector<std::function<void()>> pending;
+  double modelled_seconds = 0;  ///< of all its work so far, on a GPU with a copy_rate
 
   void drain();
 };
@@ -36,6 +37,7 @@ struct State {
   std::set<std::pair<int, int>> peerings;
   int queued = 0;  ///< on all streams
   bool has_faulted = false;
+  std::uint64_t products = 0;          ///< in FP32, by all kernels
   hipError_t last_error = hipSuccess;  ///< as in ROCm 7, it stays until it is read
 };
 

@@ -11,6 +11,7 @@ struct ihipEvent_t {
   int device = 0;
   hipStream_t stream = nullptr;  ///< null until it is recorded
   std::optional<roofbench::Clock::time_point> reached;
+  double modelled_seconds = 0;
 };
 
 void ihipStream_t::drain() {
@@ -59,12 +60,15 @@ hipError_t hipEventRecord(hipEvent_t event, hipStream_t stream) {
     require(live(event).device == live(stream).device, "the event and the stream are of one device");
     require(state().last_error == hipSuccess, "no error is left over for a vendor library to find");
     *event = {.device = event->device, .stream = stream};
-    if (const Gpu& device = gpu(event->device); !device.next_metrics.empty()) {
-      copy_file(device.next_metrics,
-                double_folder() / "sys/bus/pci/devices" / device.pci_address / "gpu_metrics",
-                std::filesystem::copy_options::overwrite_existing);
+    if (const Gpu& device = gpu(event->device); !device.later_files.empty()) {
+      using std::filesystem::copy_options;
+      copy(device.later_files, double_folder() / "sys/bus/pci/devices" / device.pci_address,
+           copy_options::recursive | copy_options::overwrite_existing);
     }
-    enqueue(stream, [event] { live(event).reached = roofbench::Clock::now(); });
+    enqueue(stream, [event, stream] {
+      live(event).reached = roofbench::Clock::now();
+      event->modelled_seconds = stream->modelled_seconds;
+    });
   });
 }
 
@@ -79,8 +83,9 @@ hipError_t hipEventElapsedTime(float* milliseconds, hipEvent_t start, hipEvent_t
   return call(__func__, [&] {
     require(live(start).reached && live(stop).reached, "both events have been recorded and waited for");
     require(start->stream == stop->stream && *start->reached <= *stop->reached, "the start comes first");
-    const double fixed = gpu(start->device).seconds;
-    const roofbench::Seconds taken = *stop->reached - *start->reached;
-    *milliseconds = static_cast<float>(1e3 * (fixed < 0 ? taken.count() : fixed));
+    const Gpu& device = gpu(start->device);
+    const double taken = device.copy_rate > 0 ? stop->modelled_seconds - start->modelled_seconds
+                                              : roofbench::Seconds(*stop->reached - *start->reached).count();
+    *milliseconds = static_cast<float>(1e3 * (device.seconds < 0 ? taken : device.seconds));
   });
 }
