@@ -102,12 +102,12 @@ TEST_F(EightGpus, ANarrowBridgeAboveTheGpuIsNamed) {
 
 TEST_F(EightGpus, LinksThatAreAllAtHalfRateFail) {
   for (Gpu& gpu : node.gpus) gpu.copy_rate /= 2;
-  expect_failure(accept(kHostLinks), "hip:0: transfer.h2d_pinned.*42.8%");
+  expect_failure(accept(kHostLinks), "hip:0: transfer.h2d_pinned: 27.0 GB/s is under the limit of 41.0");
 }
 
 TEST_F(EightGpus, AMissingGpuIsNamed) {
   node.gpus.pop_back();
-  expect_failure(accept(kHostLinks), ".*7 GPUs");
+  expect_failure(accept(kHostLinks), "a device is missing: it has results for 7 devices");
   write("seven.toml", "[node]\ndevices = 7\n[benchmark.'transfer.*']\nmin_share = 0.65\n");
   EXPECT_EQ(accept(kHostLinks, {"--limits", "seven.toml"}).status, 0);
 }
@@ -122,7 +122,7 @@ TEST_F(EightGpus, AFlippedBitIsNamedWithItsAddress) {
 TEST_F(EightGpus, OneWrongProductInAMillionIsNamed) {
   node.gpus[4].wrong_one_in = 1000000;
   const Outcome outcome = accept("'transfer.*_pinned', 'burn.vector_fp32', 'burn.matrix_f32'");
-  expect_failure(outcome, "hip:4: burn.vector_fp32.*wrong result from the fp32 vector unit");
+  expect_failure(outcome, "hip:4: burn.vector_fp32.*wrong result from the fp32 vector");
   for (const char* name : {"burn.vector_fp32", "burn.matrix_f32"}) {
     EXPECT_THAT(result(name, 4)["reason"],
                 ContainsRegex(R"(^after [0-9.]+ s: .* unit of compute unit [01]: .*\(bits 0x[0-9a-f]+\))"));
@@ -173,7 +173,8 @@ TEST_F(EightGpus, ASensorThatBlocksIsNamedAndCannotHangTheRun) {
   may_leak = true;
   const Outcome outcome = accept(kHostLinks);
   EXPECT_THAT(outcome.out, HasSubstr("these sensors did not answer: PCIe replays"));
-  EXPECT_THAT(last_line(outcome), HasSubstr("3 sensors unread"));
+  EXPECT_THAT(outcome.out, ContainsRegex("\nPCIe replays +0 +0 +unread +0 "));
+  EXPECT_EQ(result("transfer.h2d_pinned", 2)["status"], "ok");
 }
 
 TEST_F(EightGpus, NoGpuAtAllFails) {

@@ -7,7 +7,7 @@ RB_KERNEL(make_ring, rb_u32* ring, rb_u32 count, rb_u32 stride) {
 }
 
 // The cursor carries on from launch to launch, so that no cache has seen the next cell lately.
-RB_KERNEL(follow, const volatile rb_u32* ring, rb_u32* cursor, rb_u32 hops) {
+RB_KERNEL(follow, const rb_u32* ring, rb_u32* cursor, rb_u32 hops) {
   rb_u32 at = cursor[rb_thread()];
   RB_NO_UNROLL
   for (rb_u32 hop = 0; hop < hops; ++hop) at = ring[at];
