@@ -1,5 +1,6 @@
 #include "cell_test.hpp"
 
+#include <cmath>
 #include <map>
 #include <random>
 
@@ -40,7 +41,7 @@ class CellTest : public rb::Case {
     host.record("working_set_bytes", tested_bytes());
     host.record("coverage", tested_bytes() / free_bytes);
     host.record("note",
-                rb::cat("covers ", static_cast<int>(100 * tested_bytes() / free_bytes), "% of free memory"));
+                rb::cat("covers ", std::round(1000 * tested_bytes() / free_bytes) / 10, "% of free memory"));
     exchange({random_() | 1}, {});
     host.wait();
   }

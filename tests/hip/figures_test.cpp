@@ -70,8 +70,8 @@ TEST_F(HipFigures, EachTransferIsVerifiedAndCreditedWithItsBytes) {
   EXPECT_EQ(result("transfer.peer")["details"]["peer"], "0000:0c:00.0");
   EXPECT_EQ(result("transfer.launch")["value"], 0.5e6 / 4);
   EXPECT_EQ(result("transfer.launch")["better"], "lower");
-  // rb_set_grid, the cold launch, the check's, and in each sample four and the backend's hold.
-  EXPECT_EQ(std::ranges::count(calls(), "hipModuleLaunchKernel", &Call::name), 3 + 2 * (4 + 1));
+  // rb_set_grid, the cold launch, the two checks', and in each sample four and the backend's hold.
+  EXPECT_EQ(std::ranges::count(calls(), "hipModuleLaunchKernel", &Call::name), 4 + 2 * (4 + 1));
 }
 
 TEST_F(HipFigures, ATransferThatDoesNothingFailsAndOneWithNoMeaningIsSkipped) {

@@ -10,12 +10,17 @@ RB_KERNEL(add, rb_u8 small, rb_u64* to, rb_u64 wide, const rb_u64* from, rb_u32 
   to[rb_item() + shift] = from[rb_item()] + small + wide;
 })";
 
+/// A worker compiles a source once, so each turn has its own.
+std::string source_of(const rb::Host& host) {
+  return rb::cat(kSource, "// The double ignores the rest: ", host.count("setting.turn"));
+}
+
 class Trial : public rb::Case {
  public:
   Trial(rb::Host host, const rb::Benchmark& benchmark)
       : host_(host),
         name_(benchmark.name),
-        kernel_(host.compile(name_ == "trial.bad_source" ? "no_such_type x;" : kSource, "add")),
+        kernel_(host.compile(name_ == "trial.bad_source" ? "no_such_type x;" : source_of(host), "add")),
         input_(host.allocate<std::uint64_t>(kItems, RB_MEMORY_PINNED)),
         output_(host.allocate<std::uint64_t>(kItems)),
         managed_(host.allocate<std::uint64_t>(kItems, RB_MEMORY_MANAGED)),

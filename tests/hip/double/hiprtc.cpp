@@ -31,7 +31,7 @@ std::string for_host(std::string source) {
   }
   // Empty assembly only steers the optimiser, and names registers that the host lacks.
   boost::replace_all(source, "asm volatile(\"\" :", "DOUBLE_IGNORE(");
-  return amdgcn_h + source;
+  return amdgcn_h + source.substr(0, source.find("// The double ignores the rest"));
 }
 
 /// Each source is compiled once in a test.
