@@ -43,10 +43,10 @@ TEST_F(HipContract, AnErrorAtAnyCallOfACaseFailsThatCaseAndLeaksNothing) {
   const nlohmann::json results = read_json()["devices"][0]["results"];
   ASSERT_EQ(results.size(), turns.size());
   for (std::size_t turn = 0; turn < results.size(); ++turn) {
-    const bool harmless = turn >= done || clean[turn] == "hiprtcDestroyProgram" ||
-                          clean[turn] == "hipModuleGetGlobal" ||
-                          (turn > 1 && clean[turn] == "hipModuleGetFunction" &&
-                           (clean[turn - 1] == "hipModuleGetGlobal" || clean[turn - 2] == "hipModuleGetGlobal"));
+    const bool harmless =
+        turn >= done || clean[turn] == "hiprtcDestroyProgram" || clean[turn] == "hipModuleGetGlobal" ||
+        (turn > 1 && clean[turn] == "hipModuleGetFunction" &&
+         (clean[turn - 1] == "hipModuleGetGlobal" || clean[turn - 2] == "hipModuleGetGlobal"));
     EXPECT_EQ(results[turn]["status"], harmless ? "ok" : "failed") << turn;
     EXPECT_THAT(results[turn]["reason"], HasSubstr(harmless ? "" : "a constructed error")) << turn;
   }

@@ -47,9 +47,11 @@ TEST(RooflineModel, APointIsBoundByTheLowerOfMemoryAndItsDenseRoof) {
   EXPECT_EQ(verdict("f16", 1e4, 400e12), "matrix f16|2.00|");  // nor the sparse one
   EXPECT_THAT(verdict("f64", 1, 6e12), HasSubstr("HBM|0.50|above the roof: a cache"));
   EXPECT_THAT(verdict("", 1e6, 1e12), HasSubstr("matrix i8|1750.00|its unit or datatype was not given"));
-  EXPECT_THAT(verdict("f4", 1, 1e12), ContainsRegex("^HBM.3.00.no f4 roof was measured .*mfma.f4.*upper bound"));
+  EXPECT_THAT(verdict("f4", 1, 1e12),
+              ContainsRegex("^HBM.3.00.no f4 roof was measured .*mfma.f4.*upper bound"));
   roofline = {};
-  EXPECT_THAT(verdict("f32", 1, 1e12), ContainsRegex("^.-1.00.no f32 roof was measured.*no hbm roof was measured"));
+  EXPECT_THAT(verdict("f32", 1, 1e12),
+              ContainsRegex("^.-1.00.no f32 roof was measured.*no hbm roof was measured"));
   EXPECT_THAT(ridge_table(roofline), IsEmpty());
 }
 
