@@ -27,7 +27,7 @@ DeviceInfo device_to_profile(const std::optional<std::string>& name) {
 /// Throws InputError for results that are no roofs, which a new run would replace.
 std::optional<Path> stored_roofs(const Path& folder) {
   for (const char* name : {"results.json", "roofline.csv"}) {
-    const Path file = folder / name;
+    Path file = folder / name;
     if (!fs::exists(file)) continue;
     bool any_roof = false, any_figure = false;
     read_results({file}, [&](const Path&, const Run&, DeviceResults&& device) {

@@ -125,6 +125,7 @@ void print_comparison_json(const Comparison& comparison) {
 
 std::vector<TestCase> test_cases(const Comparison& comparison) {
   std::vector<TestCase> cases;
+  cases.reserve(comparison.device_count());
   for (std::size_t i = 0; i < comparison.device_count(); ++i)
     cases.push_back(test_case(comparison.device(i)));
   for (const auto& [origin, text, is_loss] : comparison.absences()) {

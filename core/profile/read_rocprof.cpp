@@ -20,7 +20,7 @@ std::optional<Timestamp> timestamp(const CsvStream& csv, std::optional<std::size
   const std::string_view text = csv.cell(*column);
   const char* end = text.data() + text.size();
   Timestamp time;
-  const auto [stop, failure] = std::from_chars(text.data(), end, time.whole);
+  const auto [stop, failure] = std::from_chars(text.data(), text.data() + text.size(), time.whole);
   const std::size_t exponent = text.find_first_of("eE");
   if (failure == std::errc{} && time.whole >= 0 && exponent == std::string_view::npos &&
       (stop == end || (*stop == '.' && std::from_chars(stop, end, time.fraction).ptr == end))) {

@@ -47,11 +47,10 @@ std::vector<const Fleet::Device*> Fleet::notable(const std::vector<DeviceVerdict
   std::vector<const Device*> chosen, faulty;
   std::set<std::string> models;
   for (const Device& device : devices_) {
-    if (devices_.size() <= kMostShown) {
-      chosen.push_back(&device);
-    } else if (!verdicts[device.runs.back()].passed()) {
+    const bool are_few = devices_.size() <= kMostShown;
+    if (!are_few && !verdicts[device.runs.back()].passed()) {
       faulty.push_back(&device);
-    } else if (models.insert(device.model).second) {
+    } else if (are_few || models.insert(device.model).second) {
       chosen.push_back(&device);
     }
   }

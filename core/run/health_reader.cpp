@@ -31,7 +31,7 @@ Queue health_queue(Measurer& measurer, HealthReading& reading, Strings& blocked)
     if (!reply.ok()) return void(blocked.emplace_back(kSensors.at(job).second));
     Json known = reading;
     for (const auto& [key, value] : reply.value.items()) {
-      if (!value.is_null() && value != "") known[key] = value;
+      if (value.is_string() ? !value.get<std::string>().empty() : !value.is_null()) known[key] = value;
     }
     reading = known.get<HealthReading>();
   };

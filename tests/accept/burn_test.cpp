@@ -75,7 +75,7 @@ TEST_F(CpuBurn, AMistakeIsRefusedBeforeAnythingRuns) {
       {{"--level", "burn", "--duration", "8 weeks"}, "90s, 30m or 8h"},
       {{"--level", "long"}, "quick"},
       {{"--limits", "typo.toml"}, "max_pcie_replays"}};
-  for (auto [command, fix] : mistakes) {
+  for (const auto& [command, fix] : mistakes) {
     Strings arguments{"accept", "-d", "cpu:0"};
     arguments.insert(arguments.end(), command.begin(), command.end());
     const Outcome outcome = roofbench(arguments);

@@ -31,7 +31,7 @@ class HostCounts : public CheckWorkspace {
     const auto answer = nlohmann::json::parse(outcome.out);
     Strings found;
     for (const auto& device : answer.at("devices")) {
-      if (device.at("id") != "") continue;
+      if (!device.at("id").get<std::string>().empty()) continue;
       found.push_back(joined({device.at("host"), device.at("reasons").at(0).at("text")}, ": "));
     }
     EXPECT_EQ(outcome.status, found.empty() ? 0 : 1) << outcome.out;

@@ -34,28 +34,28 @@ inline bool means_no_device(Status status) {
   return status == hipErrorNoDevice || status == hipErrorInvalidDevice;
 }
 
-constexpr auto& init = hip::hipInit;
-constexpr auto& device_count = hip::hipGetDeviceCount;
-constexpr auto& device_handle = hip::hipDeviceGet;
-constexpr auto& device_name = hip::hipDeviceGetName;
-constexpr auto& device_memory = hip::hipDeviceTotalMem;
-constexpr auto& device_pci_address = hip::hipDeviceGetPCIBusId;
-constexpr auto& device_attribute = hip::hipDeviceGetAttribute;
-constexpr auto& can_access_peer = hip::hipDeviceCanAccessPeer;
-constexpr auto& select = hip::hipSetDevice;
-constexpr auto& memory_info = hip::hipMemGetInfo;
-constexpr auto& stream_destroy = hip::hipStreamDestroy;
-constexpr auto& stream_wait = hip::hipStreamSynchronize;
-constexpr auto& event_create = hip::hipEventCreate;
-constexpr auto& event_destroy = hip::hipEventDestroy;
-constexpr auto& event_record = hip::hipEventRecord;
-constexpr auto& event_wait = hip::hipEventSynchronize;
-constexpr auto& event_milliseconds = hip::hipEventElapsedTime;
-constexpr auto& module_load = hip::hipModuleLoadData;
-constexpr auto& module_unload = hip::hipModuleUnload;
-constexpr auto& launch = hip::hipModuleLaunchKernel;
-constexpr auto& free_memory = hip::hipFree;
-constexpr auto& free_pinned = hip::hipHostFree;
+inline constexpr auto& init = hip::hipInit;
+inline constexpr auto& device_count = hip::hipGetDeviceCount;
+inline constexpr auto& device_handle = hip::hipDeviceGet;
+inline constexpr auto& device_name = hip::hipDeviceGetName;
+inline constexpr auto& device_memory = hip::hipDeviceTotalMem;
+inline constexpr auto& device_pci_address = hip::hipDeviceGetPCIBusId;
+inline constexpr auto& device_attribute = hip::hipDeviceGetAttribute;
+inline constexpr auto& can_access_peer = hip::hipDeviceCanAccessPeer;
+inline constexpr auto& select = hip::hipSetDevice;
+inline constexpr auto& memory_info = hip::hipMemGetInfo;
+inline constexpr auto& stream_destroy = hip::hipStreamDestroy;
+inline constexpr auto& stream_wait = hip::hipStreamSynchronize;
+inline constexpr auto& event_create = hip::hipEventCreate;
+inline constexpr auto& event_destroy = hip::hipEventDestroy;
+inline constexpr auto& event_record = hip::hipEventRecord;
+inline constexpr auto& event_wait = hip::hipEventSynchronize;
+inline constexpr auto& event_milliseconds = hip::hipEventElapsedTime;
+inline constexpr auto& module_load = hip::hipModuleLoadData;
+inline constexpr auto& module_unload = hip::hipModuleUnload;
+inline constexpr auto& launch = hip::hipModuleLaunchKernel;
+inline constexpr auto& free_memory = hip::hipFree;
+inline constexpr auto& free_pinned = hip::hipHostFree;
 
 /// For a call that may fail harmlessly. From ROCm 7 on, its error would stay until a vendor library asked
 /// for the last one, and took it for its own.
@@ -94,7 +94,7 @@ inline Status max_workgroup_size(int* size, Kernel kernel) {
 inline Status allow_shared(Kernel, int) { return kSuccess; }  // any launch may use all of the LDS
 
 using Uuid = hipUUID;
-constexpr auto& device_uuid = hip::hipDeviceGetUuid;
+inline constexpr auto& device_uuid = hip::hipDeviceGetUuid;
 
 /// Loads the runtime. Throws Error, with the fix, where there is none.
 void open_runtime();
