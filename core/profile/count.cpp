@@ -93,8 +93,13 @@ class Counting {
       for (const auto& [key, amount] : *amounts) largest = std::max(largest, amount.total.value_or(0));
     }
     for (auto& [key, amount] : kernel_.operations) {
-      if (std::ranges::count(possible_moves_, key) > 0 && amount.total < kMovesShare * largest)
+      if (std::ranges::count(possible_moves_, key) == 0) continue;
+      if (amount.total < kMovesShare * largest) {
         amount.total = 0;
+      } else {
+        kernel_.notes.push_back(
+            formatted("its {} work is all of an instruction that also serves as a move", key));
+      }
     }
   }
 

@@ -78,9 +78,17 @@ class ProfileReader {
       if (is_named && csv.start().find('\0') != std::string_view::npos) {
         throw InputError("{}: is binary or UTF-16, not UTF-8 text; {}", file.string(), kFormats);
       }
+      if (const std::size_t error = csv.start().find("==ERROR==");
+          is_named && error != std::string_view::npos) {
+        const std::string_view rest = csv.start().substr(error);
+        throw InputError("{}: is no profile, because ncu failed: {:.300}", file.string(),
+                         rest.substr(0, rest.find('\n')));
+      }
       return false;
     }
-    if (!tally.empty() && !tally_.add(std::move(tally))) {
+    if (tally.empty()) {
+      profile_.warnings.push_back(formatted("{} holds no launch", file.string()));
+    } else if (!tally_.add(std::move(tally))) {
       profile_.warnings.push_back(formatted("{} repeats an earlier file, so it is left out", file.string()));
     }
     return true;
@@ -90,8 +98,14 @@ class ProfileReader {
     return is_ncu_header(cells) || is_rocprof_header(cells);
   }
 
-  /// How many of the table's counters the profile has, then how few of the wanted ones it lacks.
-  std::pair<std::ptrdiff_t, std::ptrdiff_t> fit_of(const CounterTable& table) const {
+  struct Fit {
+    std::ptrdiff_t rows, counters;  ///< of the table, that the profile can fill and that it has
+    std::ptrdiff_t complete;        ///< less the wanted counters that it lacks
+
+    auto operator<=>(const Fit&) const = default;
+  };
+
+  Fit fit_of(const CounterTable& table) const {
     std::set<std::string> used, wanted;
     for (const CounterRow& row : table.rows) {
       for (const Formula& formula : row.formulas())
@@ -101,7 +115,12 @@ class ProfileReader {
     const auto was_read = [&](const std::string& counter) {
       return tally_.has(*vocabulary_.number_of({{counter}}));
     };
-    return {std::ranges::count_if(used, was_read),
+    const auto can_fill = [&](const CounterRow& row) {
+      return std::ranges::any_of(row.formulas(), [&](const Formula& formula) {
+        return std::ranges::all_of(counters_of(formula), was_read);
+      });
+    };
+    return {std::ranges::count_if(table.rows, can_fill), std::ranges::count_if(used, was_read),
             std::ranges::count_if(wanted, was_read) - std::ssize(wanted)};
   }
 
@@ -128,11 +147,14 @@ class ProfileReader {
     const CounterTable& best =
         *std::ranges::max_element(known_, {}, [&](const auto& one) { return fit_of(one); });
     const auto likely = table_of(likely_arch);
-    if (likely && fit_of(*likely).first == fit_of(best).first) return *likely;
-    if (fit_of(best).first == 0) return {};
+    const Fit fit = fit_of(best);
+    if (likely && fit_of(*likely).rows == fit.rows && fit_of(*likely).counters == fit.counters)
+      return *likely;
+    if (fit.counters == 0) return {};
     profile_.warnings.push_back(formatted(
-        "the profile does not name a known architecture; its counters are read as those of {}{}", best.arch,
-        likely ? formatted(", which is another GPU than the roofs' {}", likely_arch) : ""));
+        "the profile does not name a known architecture; its counters are read as those of {}{}; "
+        "to name it, keep the profiler's agent_info.csv or sysinfo.csv beside the file",
+        best.arch, likely ? formatted(", which is another GPU than the roofs' {}", likely_arch) : ""));
     return best;
   }
 

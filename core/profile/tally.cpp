@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <boost/container_hash/hash.hpp>
 #include <cmath>
+#include <filesystem>
 
 #include "util/error.hpp"
 
@@ -114,9 +115,14 @@ void FileTally::add(const Launch& launch) {
 
 bool Tally::add(FileTally&& file) {
   if (!files_.emplace(file.counters_hash_, file.launches_hash_).second) return false;
+  bool is_trace = true;
   for (const auto& [name, number] : file.counters_) {
     if (number) counters_read_.insert(*number);
+    is_trace &= !number;
   }
+  std::uint64_t& folders_pass = pass_by_folder_[std::filesystem::path(file.file_).parent_path()];
+  if (!is_trace) folders_pass = file.counters_hash_;
+  const std::uint64_t pass = file.counters_hash_ + (is_trace ? folders_pass : 0);
   for (auto& [name, entry] : file.kernels_) {
     // Processes that share a file reuse ids. Then even the rarest counter was read more often than that.
     std::uint64_t rarest = 0;
@@ -124,7 +130,7 @@ bool Tally::add(FileTally&& file) {
       if (readings.count > 0 && (rarest == 0 || readings.count < rarest)) rarest = readings.count;
     }
     KernelTally& kernel = kernels_[name];
-    std::uint64_t& calls = calls_by_pass_[{&kernel, file.counters_hash_}];
+    std::uint64_t& calls = calls_by_pass_[{&kernel, pass}];
     calls += std::max<std::uint64_t>(entry.count_ids(), rarest);
     kernel.calls = std::max(kernel.calls, calls);
     kernel.seconds.add(entry.tally.seconds);

@@ -98,7 +98,8 @@ class FileTally {
 };
 
 /// Joins files. Those with the same counters hold different launches, as a program's processes do. Those
-/// with different counters are passes over the same launches.
+/// with different counters are passes over the same launches. A trace belongs to the pass before it in its
+/// folder.
 class Tally {
  public:
   /// False, and nothing is added, where an earlier file held the very same.
@@ -111,6 +112,7 @@ class Tally {
   std::map<std::string, KernelTally> kernels_;
   std::set<std::size_t> counters_read_;
   std::map<std::pair<const KernelTally*, std::uint64_t>, std::uint64_t> calls_by_pass_;
+  std::map<std::string, std::uint64_t> pass_by_folder_;
   std::set<std::pair<std::uint64_t, std::uint64_t>> files_;
 };
 

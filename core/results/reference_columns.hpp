@@ -12,6 +12,7 @@ struct ReferenceColumn {
   std::string_view column, benchmark, unit;
   Roof roof;
   std::string_view label;
+  bool is_measured = true;  ///< by a bundled plugin
 };
 
 constexpr std::array<ReferenceColumn, 19> kReferenceColumns{{
@@ -46,9 +47,9 @@ constexpr std::array<ReferenceColumn, 10> kFurtherColumns{{
     {"MFMABF8Flops", "mfma.bf8", "GFLOP/s", Roof::matrix, "bf8"},
     {"MFMAI4Ops", "mfma.i4", "GOP/s", Roof::matrix, "i4"},
     {"GL1Bw", "memory.gl1", "GB/s", Roof::memory, "GL1"},
-    {"FP8Flops", "FP8Flops", "GFLOP/s", Roof::vector, "f8"},
-    {"MFMAF6F4Flops", "mfma.f6f4", "GFLOP/s", Roof::matrix, "f6f4"},
-    {"MFMAMXF8Flops", "mfma.mxf8", "GFLOP/s", Roof::matrix, "mxf8"},
+    {"FP8Flops", "FP8Flops", "GFLOP/s", Roof::vector, "f8", false},
+    {"MFMAF6F4Flops", "mfma.f6f4", "GFLOP/s", Roof::matrix, "f6f4", false},
+    {"MFMAMXF8Flops", "mfma.mxf8", "GFLOP/s", Roof::matrix, "mxf8", false},
 }};
 
 /// How older layouts begin some headers, in lower case and without punctuation: as written, and as meant.

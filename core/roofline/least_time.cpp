@@ -12,6 +12,7 @@ namespace {
 /// Starting a grid and draining it takes a GPU some microseconds, whatever the kernel does. So no roof is
 /// reached in a launch shorter than the first, and none binds work that is worth less than the second.
 constexpr double kBriefSeconds = 10e-6, kNegligibleSeconds = 1.5e-6;
+constexpr const char* kBriefLaunch = "a launch this brief (under 10 us) cannot reach a roof";
 
 /// The time of one memory level or one unit, and the largest part of it.
 struct Load {
@@ -96,17 +97,23 @@ class LeastTime {
     }
   }
 
+  bool has_main_memory_time() const {
+    const auto found = kernel_.bytes.find(main_memory_key());
+    return found != kernel_.bytes.end() && found->second.total && roofline_.find(found->first);
+  }
+
   void bind() {
     const Load& longest = *std::ranges::max_element(loads_, {}, &Load::seconds);
     const double seconds = *kernel_.seconds, calls = static_cast<double>(kernel_.calls);
     result_.is_brief = seconds / calls < kBriefSeconds;
-    if (result_.is_brief && longest.seconds / calls < kNegligibleSeconds) {
+    if (result_.is_brief && has_main_memory_time() && longest.seconds / calls < kNegligibleSeconds) {
       kernel_.notes.emplace_back("too brief for any roof to bind it; fuse launches, or give each more work");
-      if (longest.roof) result_.saving_seconds = std::max(seconds - longest.seconds, 0.0);
+      result_.saving_seconds = std::max(seconds - longest.seconds, 0.0);
       result_.is_upper_bound = true;
       return;
     }
     if (!longest.roof) {
+      if (result_.is_brief) kernel_.notes.emplace_back(kBriefLaunch);
       if (kernel_.notes.empty())
         kernel_.notes.emplace_back("none of its work was counted, so no roof binds it");
       return;
@@ -120,7 +127,7 @@ class LeastTime {
 
   /// Says what the reader must know of this bound.
   void qualify(const Load& bound) {
-    if (result_.is_brief) limit("a launch this brief (under 10 us) cannot reach a roof");
+    if (result_.is_brief) limit(kBriefLaunch);
     if (worst_case_seconds_ > bound.seconds) {
       limit(formatted("its unit or datatype was not given, and {} is assumed", assumed_roof_->key));
     }

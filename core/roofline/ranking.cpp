@@ -28,7 +28,7 @@ std::string headroom_text(Figure headroom, bool is_upper_bound) {
 
 /// In doubt where the kernel's main work has no roof, which might well be the lower one.
 std::string bound_text(const KernelAnalysis& one) {
-  if (one.bound.empty()) return one.is_brief ? "too brief" : "-";
+  if (one.bound.empty()) return one.is_brief && one.saving_seconds ? "too brief" : "-";
   return one.bound_roof + (one.rate && one.main_roof.empty() ? "?" : "");
 }
 

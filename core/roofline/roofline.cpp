@@ -110,7 +110,8 @@ std::string Roofline::absence(const std::string& key) const {
   if (skipped.contains(key)) return formatted("no {} roof was measured ({})", shown, skipped.at(key));
   Strings benchmarks;
   for (const ReferenceColumn& column : boost::join(kReferenceColumns, kFurtherColumns)) {
-    if (could_mean(key, column.roof, column.label)) benchmarks.emplace_back(column.benchmark);
+    if (column.is_measured && could_mean(key, column.roof, column.label))
+      benchmarks.emplace_back(column.benchmark);
   }
   if (benchmarks.empty())
     return formatted("no {} roof was measured (`roofbench list` shows those on offer)", shown);

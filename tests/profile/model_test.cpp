@@ -68,6 +68,9 @@ TEST(LeastTime, NoRoofBindsABriefLaunch) {
   EXPECT_EQ(tiny.bound, "");
   EXPECT_EQ(tiny.headroom, std::nullopt);
   EXPECT_THAT(tiny.kernel.notes, ElementsAre(HasSubstr("too brief")));
+  const KernelAnalysis unknown = in_ten_seconds({}, {{"hbm", {}}}, 4'000'000);
+  EXPECT_EQ(unknown.saving_seconds, std::nullopt);
+  EXPECT_THAT(unknown.kernel.notes, Each(Not(HasSubstr("too brief"))));
   const KernelAnalysis small = in_ten_seconds({}, {{"hbm", {500, 0}}}, 1'250'000);
   EXPECT_EQ(small.bound, "hbm");
   EXPECT_TRUE(small.is_upper_bound);

@@ -51,7 +51,9 @@ TEST_F(Ncu, EveryPageAndUnitGivesTheSameWork) {
 
 TEST_F(Ncu, HalfPrecisionWorkIsNotTakenForMoves) {
   write("half.csv", changed("raw.csv", "811008.000000", "67108864"));
-  EXPECT_EQ(kernel(analysis_of({"half.csv"}), "reduce_kernel")["operations"]["vector.f16"], 0x1p28);
+  const nlohmann::json half = kernel(analysis_of({"half.csv"}), "reduce_kernel");
+  EXPECT_EQ(half["operations"]["vector.f16"], 0x1p28);
+  EXPECT_THAT(notes_of(half), HasSubstr("also serves as a move"));
 }
 
 TEST_F(Ncu, PassesOverLogsAndTheProgramsOutput) {
@@ -85,7 +87,7 @@ TEST_F(Ncu, ADamagedRowIsNamedByItsLine) {
   EXPECT_THAT(refusal_of(changed("raw.csv", "94.368000", "9x")), HasSubstr("bad.csv:5: "));
   EXPECT_THAT(refusal_of(changed("raw.csv", "94.368000", "94,37")), HasSubstr("LC_ALL=C"));
   EXPECT_THAT(refusal_of("ID,Kernel Name,gpu__time_duration.sum\n0,k,1\n"), HasSubstr("no row of units"));
-  EXPECT_THAT(refusal_of("==ERROR== no\n"), HasSubstr("is no profile"));
+  EXPECT_THAT(refusal_of("==ERROR== no\n"), HasSubstr("is no profile, because ncu failed: ==ERROR== no"));
 }
 
 TEST_F(Ncu, TheTableFitsAndEndsWithTheWholeProgram) {

@@ -108,6 +108,28 @@ TEST_F(Rocprof, EveryLayoutGivesTheSameKernel) {
   EXPECT_THAT(refusal_of(read("stacked").substr(0, 200)), HasSubstr("cut short"));
 }
 
+TEST_F(Rocprof, ATraceInEachPassAddsNoCalls) {
+  for (const auto& [run, counters] : {std::pair{0, kReads}, {1, kWrites}}) {
+    write(formatted("passes/{}/7_counter_collection.csv", run), long_file(counters, run));
+    std::string trace = "Dispatch_Id,Kernel_Name,Start_Timestamp,End_Timestamp\n";
+    for (int launch = 1; launch <= 3; ++launch) {
+      trace += formatted("{},\"{}\",{},{}\n", launch, kName, start_of(launch, run),
+                         start_of(launch, run) + 1'000'000);
+    }
+    write(formatted("passes/{}/7_kernel_trace.csv", run), trace);
+  }
+  write("passes/2/7_counter_collection.csv", kLongHeader);
+  expect_the_copy({"passes"});
+  EXPECT_THAT(analyze({"passes"}).err, HasSubstr("2/7_counter_collection.csv holds no launch"));
+}
+
+TEST_F(Rocprof, ACounterThatOneArchitectureAloneHasNamesIt) {
+  Counters counters = both_passes();
+  counters.emplace_back("SQ_INSTS_VALU_MFMA_MOPS_F6F4", 0);
+  write("alone.csv", long_file(counters, 0));
+  EXPECT_THAT(analysis_of({"alone.csv"})["warnings"][0], ContainsRegex("those of gfx950; .*sysinfo.csv"));
+}
+
 TEST_F(Rocprof, ProcessesAddUpAndMultiplexedCountersAreScaled) {
   write("ranks/1.csv", long_file(both_passes(), 0));
   write("ranks/2.csv", long_file(both_passes(), 1));

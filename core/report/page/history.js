@@ -68,7 +68,7 @@ function courseChart(runs, course, colour) {
       labelRule(
         room,
         at,
-        `${shortened(name, 80)}${others.length ? ` +${others.length}` : ""}`,
+        `${shortened(name.split(/[ .]/)[0], 80)}${others.length ? ` +${others.length}` : ""}`,
         {fill: MUTED},
         [1, -1],
       );

@@ -34,7 +34,8 @@ const KERNEL_COLUMNS = [
     key: "bound_roof",
     ascends: true,
     title: "Bound by",
-    text: ({bound_roof, brief}) => bound_roof || (brief ? "too brief" : "–"),
+    text: ({bound_roof, brief, saving_seconds}) =>
+      bound_roof || (brief && saving_seconds !== null ? "too brief" : "–"),
   },
   {
     key: "headroom",
