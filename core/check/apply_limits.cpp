@@ -105,8 +105,8 @@ bool test_conditions(const Limit& limit, const Result& result, Unjudged& unjudge
 }
 
 void test_link_type(const Limit& limit, const Result& result, Unjudged& unjudged, DeviceVerdict& verdict) {
-  if (!limit.link_type || limit.link_type->text.empty() || !result.link || result.scope == Scope::node)
-    return;
+  if (!result.link || result.scope == Scope::node) return;
+  if (!limit.link_type || limit.link_type->text.empty()) return;
   const auto& [expected, place] = *limit.link_type;
   if (result.link->type.empty()) {
     unjudged["the link's type is unknown, so it was not checked"].insert(result.name);

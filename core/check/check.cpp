@@ -5,9 +5,35 @@
 #include "check/inspect.hpp"
 #include "results/attempt.hpp"
 #include "results/read.hpp"
+#include "util/calendar.hpp"
 #include "util/console.hpp"
 
 namespace roofbench {
+namespace {
+
+/// A node whose nightly job no longer starts leaves its old results in place, and they still pass.
+void note_old_runs(std::vector<DeviceVerdict>& verdicts) {
+  constexpr std::int64_t kDay = 86400;
+  std::map<std::string, std::string> latest;  // by host
+  std::string newest;
+  for (const DeviceVerdict& verdict : verdicts) {
+    std::string& started = latest[verdict.origin.host];
+    started = std::max(started, verdict.origin.started);
+    newest = std::max(newest, started);
+  }
+  const auto newest_seconds = unix_seconds(newest);
+  for (DeviceVerdict& verdict : verdicts) {
+    const auto seconds = unix_seconds(verdict.origin.started);
+    if (!seconds || !newest_seconds || verdict.origin.started != latest[verdict.origin.host]) continue;
+    if (const std::int64_t days = (*newest_seconds - *seconds + kDay / 4) / kDay; days > 0) {
+      verdict.notes.push_back(
+          formatted("this host's latest run is about {} older than the newest of the others",
+                    counted(static_cast<std::size_t>(days), "day")));
+    }
+  }
+}
+
+}  // namespace
 
 std::string model_of(const Origin& origin, const DeviceResults& device) {
   if (!origin.from_csv()) {
@@ -55,6 +81,7 @@ std::vector<DeviceVerdict> Checker::verdicts() const {
   hardware_.judge(verdicts);
   fabrics_.judge(verdicts);
   for (const auto& [model, peers] : models_) peers.judge(verdicts);
+  note_old_runs(verdicts);
   std::ranges::copy(empty_runs_, std::back_inserter(verdicts));
   std::ranges::move(hosts_.failures(limits_ ? limits_->node() : NodeLimits{}), std::back_inserter(verdicts));
   return verdicts;

@@ -14,20 +14,21 @@ struct Decline {
   double level = 0, loss = 0, allowance = 0;
   const ResultSeries::Point *from = nullptr, *to = nullptr;  ///< the period
 
-  /// The first third of the earlier runs shows a slow drift, and the last third a step after a gain.
+  /// Any few runs in a row can be that period, so that a loss still shows after many slow runs.
   static Decline of(const Runs& runs, auto measure, double floor) {
-    constexpr double kDeviations = 5, kWidest = 0.45;
+    constexpr double kDeviations = 6, kWidest = 0.45;
+    constexpr std::ptrdiff_t kLongestPeriod = 3;
     std::vector<double> earlier;
     for (const ResultSeries::Point* run : runs) earlier.push_back(std::invoke(measure, *run));
     const double latest = earlier.back();
     earlier.pop_back();
-    const std::ptrdiff_t third = (std::ssize(earlier) + 2) / 3;
+    const std::ptrdiff_t period = std::min((std::ssize(earlier) + 2) / 3, kLongestPeriod);
     Decline decline{.allowance =
                         std::min(std::max(floor, kDeviations * successive_deviation(earlier)), kWidest)};
-    for (const std::ptrdiff_t start : {std::ptrdiff_t{0}, std::ssize(earlier) - third}) {
-      const double level = median({earlier.begin() + start, earlier.begin() + start + third});
+    for (std::ptrdiff_t start = 0; start + period <= std::ssize(earlier); ++start) {
+      const double level = median({earlier.begin() + start, earlier.begin() + start + period});
       if (level > decline.level)
-        decline = {level, 1 - latest / level, decline.allowance, runs[start], runs[start + third - 1]};
+        decline = {level, 1 - latest / level, decline.allowance, runs[start], runs[start + period - 1]};
     }
     return decline;
   }

@@ -44,6 +44,16 @@ class HealthTests {
     test("memory", highest(&HealthReading::memory_celsius), highest(&HealthReading::memory_limit_celsius));
   }
 
+  void note_resets() const {
+    for (const Health::Member count : {&HealthReading::corrected_errors, &HealthReading::uncorrected_errors,
+                                       &HealthReading::pcie_replays, &HealthReading::fabric_errors}) {
+      if (!(health_.after.*count) || health_.after.*count >= health_.before.*count) continue;
+      verdict_.notes.emplace_back(
+          "an error count fell during the run, as after a reset, so it was not judged");
+      return;
+    }
+  }
+
   void test_limits(const HealthLimits& limits) const {
     const auto test = [&](const std::optional<Bound>& most, Figure found, std::string_view what) {
       if (most && found > most->value)
@@ -84,6 +94,7 @@ void inspect_health(const DeviceResults& device, const HealthLimits& limits, Dev
   tests.test_temperatures(hottest);
   tests.test_power_limit(limits.min_power_limit_watts);
   tests.test_limits(limits);
+  tests.note_resets();
   if (const Strings unread = unread_sensors(*device.health); !unread.empty())
     verdict.notes.push_back("unread, so not judged: " + joined(unread));
   if (!device.health->blocked.empty())

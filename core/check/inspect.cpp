@@ -43,9 +43,10 @@ void test_slowdowns(const DeviceResults& device, DeviceVerdict& verdict) {
                 joined(evidence), more > 0 ? formatted(", and in {} more", counted(more, "result")) : "")));
 }
 
+constexpr std::size_t kLeastSamples = 6;  ///< of a burn, to show a falling rate
+
 /// A burn's last third against its first. Without a clock it is a CPU's, which other programs share.
 void test_falling_rate(const Result& result, DeviceVerdict& verdict) {
-  constexpr std::size_t kLeastSamples = 6;
   constexpr double kSteadyLoss = 0.10, kLossWithoutClock = 0.35;
   const std::vector<double>& samples = result.samples;
   if (!result.endurance || samples.size() < kLeastSamples) return;
@@ -66,7 +67,7 @@ void test_falling_rate(const Result& result, DeviceVerdict& verdict) {
 void inspect_results(const Run& run, const DeviceResults& device, DeviceVerdict& verdict) {
   if (!device.complete.value_or(run.complete)) {
     verdict.faults.push_back(
-        {FaultKind::incomplete, "", "the run is incomplete; finish it with run --resume"});
+        {FaultKind::incomplete, "", "the run is incomplete; repeat it, or finish it with run --resume"});
   }
   for (const Result& result : device.results) {
     if (result.has_figure()) {
@@ -81,6 +82,13 @@ void inspect_results(const Run& run, const DeviceResults& device, DeviceVerdict&
                                              ? "failed: " + result.reason
                                              : "is marked ok, but has no figure above 0"));
     }
+  }
+  const auto is_short_burn = [](const Result& result) {
+    return result.endurance && result.has_figure() && result.samples.size() < kLeastSamples;
+  };
+  if (const auto count = std::ranges::count_if(device.results, is_short_burn); count > 0) {
+    verdict.notes.push_back(formatted("{} had too few turns to show a falling rate; raise --duration",
+                                      counted(static_cast<std::size_t>(count), "burn")));
   }
   test_slowdowns(device, verdict);
   if (verdict.passed() && verdict.judged.measured == 0) {

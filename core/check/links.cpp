@@ -20,8 +20,9 @@ void add_link_fault(DeviceVerdict& verdict, const std::string& peer, const std::
                           [&](const Fault& fault) { return fault.text.starts_with(subject); }))
     return;
   verdict.faults.push_back(
-      {FaultKind::link, "",
-       formatted("{}{} where {}", subject, type == Link::kNone ? "down," : type, expected)});
+      {.kind = FaultKind::link,
+       .text = formatted("{}{} where {}", subject, type == Link::kNone ? "down," : type, expected),
+       .peer = peer});
 }
 
 void Fabrics::add(std::size_t verdict, const Origin& origin, const DeviceResults& device) {
@@ -42,6 +43,12 @@ void Fabrics::add(std::size_t verdict, const Origin& origin, const DeviceResults
 
 void Fabrics::judge(std::vector<DeviceVerdict>& verdicts) const {
   for (const auto& [file, node] : nodes_) {
+    if (node.fabric_pairs == 0) {
+      verdicts[node.other_pairs.front().verdict].notes.emplace_back(
+          "no pair of this node's GPUs is joined by a fabric; only link_type in a limits file says whether "
+          "it "
+          "should be");
+    }
     // Bridges join cards in twos or fours, and leave most pairs to PCIe on purpose.
     if (node.fabric_pairs < node.other_pairs.size()) continue;
     for (const OtherPair& pair : node.other_pairs)

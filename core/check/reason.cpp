@@ -1,6 +1,8 @@
 #include "check/reason.hpp"
 
 #include <array>
+#include <map>
+#include <set>
 
 #include "check/output.hpp"
 
@@ -12,6 +14,42 @@ constexpr std::array kLikeliestFirst{FaultKind::health,   FaultKind::link,      
                                      FaultKind::slowdown, FaultKind::incomplete, FaultKind::missing,
                                      FaultKind::unlike,   FaultKind::impossible, FaultKind::limit,
                                      FaultKind::outlier,  FaultKind::drift,      FaultKind::unjudged};
+
+struct Blame {
+  std::string id;
+  std::size_t devices = 0;
+};
+
+/// The peer that the most devices have such a fault with.
+Blame common_peer(const std::vector<DeviceVerdict>& verdicts, FaultKind kind) {
+  std::map<std::string, std::set<std::string>> senders;
+  for (const DeviceVerdict& verdict : verdicts) {
+    for (const Fault& fault : verdict.faults) {
+      if (fault.kind == kind && !fault.peer.empty()) senders[fault.peer].insert(verdict.origin.id);
+    }
+  }
+  Blame most;
+  for (const auto& [peer, ids] : senders) {
+    if (ids.size() > most.devices) most = {peer, ids.size()};
+  }
+  return most;
+}
+
+/// A fault that several devices have with one peer, and none has with more, is that peer's.
+std::string fault_of_kind(const std::vector<DeviceVerdict>& verdicts, const DeviceVerdict& worst,
+                          FaultKind kind) {
+  const auto index = std::ranges::find(worst.faults, kind, &Fault::kind) - worst.faults.begin();
+  const std::string line = fault_lines(worst)[index];
+  std::set<std::string> peers;
+  for (const Fault& fault : worst.faults) {
+    if (fault.kind == kind) peers.insert(fault.peer);
+  }
+  const Blame blame = common_peer(verdicts, kind);
+  if (blame.devices > peers.size() && blame.id == worst.faults[index].peer)
+    return formatted("{}: the links to it from {} GPUs fail; {}: {}", blame.id, blame.devices,
+                     worst.origin.id, line);
+  return worst.origin.id.empty() ? line : formatted("{}: {}", worst.origin.id, line);
+}
 
 }  // namespace
 
@@ -28,12 +66,8 @@ std::string main_fault(const std::vector<DeviceVerdict>& verdicts, std::size_t w
       return std::ranges::count(one.faults, kind, &Fault::kind);
     });
     if (worst == verdicts.end() || !worst->has(kind)) continue;
-    const auto index = std::ranges::find(worst->faults, kind, &Fault::kind) - worst->faults.begin();
     const std::string rest = faults > 1 ? formatted(" (+{} more)", faults - 1) : "";
-    return cut_to(trimmed(formatted("{} {}", worst->origin.id.empty() ? "" : worst->origin.id + ':',
-                                    fault_lines(*worst)[index])),
-                  width - rest.size()) +
-           rest;
+    return cut_to(fault_of_kind(verdicts, *worst, kind), width - rest.size()) + rest;
   }
   return "";
 }

@@ -34,9 +34,10 @@ struct Fault {
   std::string text;
   Slowness cause = Slowness::unknown;
   std::string result_name;  ///< for people, where that differs from the id
+  std::string peer;         ///< the device at the far end, for a fault of a pair
 
   static Fault of(FaultKind kind, const Result& result, std::string text) {
-    return {kind, result.id(), std::move(text), Slowness::unknown, display_name(result)};
+    return {kind, result.id(), std::move(text), Slowness::unknown, display_name(result), result.peer()};
   }
 };
 

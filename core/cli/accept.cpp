@@ -28,7 +28,8 @@ RunOptions run_options_of(const AcceptOptions& options) {
           .devices = options.devices.empty() && !options.config_file ? Strings{"all"} : options.devices,
           .folder = options.folder,
           .duration = options.duration,
-          .needs_gpu = true};
+          .needs_gpu = true,
+          .offers_resume = false};
 }
 
 /// What the verdicts do not tell of a run.

@@ -85,6 +85,7 @@ struct RunOptions {
   std::optional<std::string> timeout, duration;
   bool parallel = false, resume = false;
   bool needs_gpu = false;  ///< "all" devices must not come down to the CPU
+  bool offers_resume = true;
 };
 int run_command(const RunOptions& options);
 

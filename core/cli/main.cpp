@@ -118,8 +118,9 @@ void declare_run(CLI::App& app, Command& chosen) {
     add_repeatable(command, names, words, kind, help)->delimiter(',');
   };
   command.add_option("config", options.config_file, "A TOML config; flags beat it")->type_name("CONFIG.toml");
-  add_list("-d,--device,--devices", options.devices, "DEVICE,...",
-           "hip:0, cuda:0, cpu:0, all, a UUID, a PCI address or a GPU's index [the first GPU, else the CPU]");
+  add_list(
+      "-d,--device,--devices", options.devices, "DEVICE,...",
+      "hip:0, cuda:0, cpu:0, all, a UUID, a PCI address or a GPU's index\n[the first GPU, else the CPU]");
   add_list("--only", options.only, "GLOB,...", "Benchmarks, such as 'memory.*' [the roofline]");
   command.add_option("-o,--output", options.folder, "Where the files go [the current folder]")
       ->type_name("DIR");
@@ -230,6 +231,9 @@ int dispatch(int argc, char** argv) {
 }  // namespace roofbench
 
 int main(int argc, char** argv) {
+  using namespace std::string_view_literals;
+  // A run must first mark its folder's results as out of date.
+  if (argc > 1 && (argv[1] == "run"sv || argv[1] == "accept"sv)) roofbench::hold_signals();
   roofbench::fill_closed_streams();
   if (roofbench::environment("TMPDIR").empty()) unsetenv("TMPDIR");  // compilers take it for a folder
   try {

@@ -33,7 +33,7 @@ Config config_of(const RunOptions& options) {
 }
 
 /// Prints the results and returns whether all is well.
-bool conclude(const Run& run) {
+bool conclude(const Run& run, bool offers_resume) {
   std::size_t measured = 0, failed = 0;
   for (const DeviceResults& device : run.devices) {
     print((&device == run.devices.data() ? "" : "\n") + results_table(device) +
@@ -44,7 +44,9 @@ bool conclude(const Run& run) {
   print(node_tables_text(run));
   if (failed > 0) complain(formatted("{} of {} cases failed", failed, failed + measured));
   if (failed + measured == 0) complain("nothing was measured");
-  if (!run.complete) complain("the run is incomplete; the same command with --resume finishes it");
+  if (!run.complete)
+    complain(formatted("the run is incomplete{}",
+                       offers_resume ? "; the same command with --resume finishes it" : ""));
   return run.complete && failed == 0 && measured > 0;
 }
 
@@ -87,7 +89,7 @@ int run_into(Output& output, Config config, const std::optional<Rank>& rank, con
   }
   Run run = campaign.results();
   if (signal != 0) run.complete = false;
-  const bool well = conclude(run);
+  const bool well = conclude(run, options.offers_resume);
   // Without news, an unfinished resumption could only take the findings and the report away.
   if (!output.is_resuming() || run.complete || campaign.has_news())
     inform(formatted("wrote {}", joined(output.finish(run))));

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "results/noise.hpp"
+#include "results/throttling.hpp"
 
 namespace roofbench {
 namespace {
@@ -76,7 +77,10 @@ void judge_figures(Change& change, const Summary& before, const Summary& after) 
   change.noise = raw.noise;
   change.verdict = raw.verdict();
 
-  const bool full_power = old.full_power || now.full_power;
+  // Heat or a hardware slowdown is no wandering at the power limit.
+  const bool full_power = (old.full_power || now.full_power) &&
+                          slowdown_faults(old.throttle_reasons).empty() &&
+                          slowdown_faults(now.throttle_reasons).empty();
   const bool clocked = old.clock_mhz.value_or(0) > 0 && now.clock_mhz.value_or(0) > 0;
   if (clocked && (old.follows_clock() || now.follows_clock())) {
     judge_per_clock(change, raw,

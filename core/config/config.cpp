@@ -124,6 +124,9 @@ Config read_config(const Path& file) {
       config.arch_files = read_paths(node, file);
     } else if (node.key == "parallel") {
       config.parallel = std::get<bool>(read_value(node, {.name = node.key, .type = Setting::Type::boolean}));
+    } else if (node.key == "give_up_on_timeout") {
+      config.give_up_on_timeout =
+          std::get<bool>(read_value(node, {.name = node.key, .type = Setting::Type::boolean}));
     } else if (node.key == "health") {
       config.health = std::get<bool>(read_value(node, {.name = node.key, .type = Setting::Type::boolean}));
     } else if (node.key == "duration") {
@@ -141,7 +144,7 @@ Config read_config(const Path& file) {
       throw node.error("[arch] belongs in an architecture file; name that in arch_files or with --arch-file");
     } else {
       throw node.unknown_key({"devices", "select", "plugin_dirs", "arch_files", "parallel", "health",
-                              "duration", "timeout", "defaults", "benchmark"});
+                              "give_up_on_timeout", "duration", "timeout", "defaults", "benchmark"});
     }
   }
   return config;

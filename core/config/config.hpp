@@ -32,7 +32,8 @@ struct BenchmarkTable {
 struct Config {
   std::vector<Placed> devices, select, plugin_dirs, arch_files;
   bool parallel = false;
-  bool health = false;  ///< read each device's health before and after
+  bool give_up_on_timeout = false;  ///< fail the rest of a device's cases, rather than wait for each
+  bool health = false;              ///< read each device's health before and after
   Seconds timeout{300};
   Seconds duration{0};  ///< for which endurance cases take turns; at zero, each has one
   Assignments defaults, flags;

@@ -27,6 +27,8 @@ enum Metric {
   kClock,
   kPower,
   kTemperature,
+  kLinkFault,
+  kHealth,
   kMetricCount
 };
 
@@ -46,6 +48,20 @@ constexpr std::array<std::array<std::string_view, 2>, kMetricCount> kMetrics{{
     {"clock_hertz", "The clock read inside the kernel."},
     {"power_watts", "The device's power during the case."},
     {"temperature_celsius", "The device's temperature during the case."},
+    {"link_fault", "1 if a link that the case crossed is narrow, slow or partly down, else 0."},
+    {"health_reading", "What the sensor that its label names read after the run."},
+}};
+
+constexpr std::array<std::pair<std::string_view, Health::Member>, 9> kSensors{{
+    {"corrected_errors", &HealthReading::corrected_errors},
+    {"uncorrected_errors", &HealthReading::uncorrected_errors},
+    {"retired_memory", &HealthReading::retired_memory},
+    {"pending_remaps", &HealthReading::pending_remaps},
+    {"failed_remaps", &HealthReading::failed_remaps},
+    {"pcie_replays", &HealthReading::pcie_replays},
+    {"fabric_errors", &HealthReading::fabric_errors},
+    {"power_limit_watts", &HealthReading::power_limit_watts},
+    {"default_power_limit_watts", &HealthReading::default_power_limit_watts},
 }};
 
 using Labels = std::initializer_list<std::pair<std::string_view, std::string_view>>;
@@ -78,6 +94,9 @@ class LineEnds {
     add(kRunStart, "", Figure(unix_seconds(run.started)));
     add(kRunComplete, "", device.complete.value_or(run.complete) ? 1 : 0);
     add(kRunOutdated, "", failed_attempt(file).empty() ? 0 : 1);
+    if (!device.health) return;
+    for (const auto& [sensor, member] : kSensors)
+      add(kHealth, labels_text({{"sensor", sensor}}), device.health->after.*member);
   }
 
   void add_result(const Result& result) {
@@ -100,6 +119,8 @@ class LineEnds {
         add(kOtherValue, labels + labels_text({{"unit", result.unit}}), result.value);
     }
     if (const std::optional<Gap> gap = gap_of(result)) add(kShare, labels, gap->reached);
+    if (result.link && !result.link->type.empty())
+      add(kLinkFault, labels, result.link->fault.empty() ? 0 : 1);
     add(kClock, labels, result.clock_mhz, 1e6);
     add(kPower, labels, result.power_watts);
     add(kTemperature, labels, result.temperature_celsius);

@@ -176,8 +176,8 @@ Prepared Measurer::prepare(const Case& which, const Variant& variant) {
 }
 
 CrossedLinks Measurer::links_under_load(Prepared& prepared, std::uint64_t iterations) {
-  std::vector<LinkEnd> ends{{&device_, telemetry_for_cases()}};
-  for (Measurer* other : others_) ends.push_back({&other->device_, other->telemetry_for_cases()});
+  std::vector<LinkEnd> ends{link_end()};
+  for (Measurer* other : others_) ends.push_back(other->link_end());
   CrossedLinks links;
   prepared.sample(iterations, [&] { links = read_links(connections_, ends); });
   return links;

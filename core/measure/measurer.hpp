@@ -38,6 +38,7 @@ class Measurer {
 
   /// Keeps the cases from reading a device whose sensors block.
   void spare_sensors() { spares_sensors_ = true; }
+  void spare_links() { spares_links_ = true; }
 
  private:
   /// Returns why the check after the samples failed, if it did.
@@ -49,12 +50,13 @@ class Measurer {
   CrossedLinks links_under_load(Prepared& prepared, std::uint64_t iterations);
   std::string code_for(const std::string& source) const;
   Telemetry* telemetry_for_cases() { return spares_sensors_ ? nullptr : telemetry(); }
+  LinkEnd link_end() { return {&device_, spares_links_ ? nullptr : telemetry()}; }
 
   const DeviceInfo& device_;
   const Target& target_;
   const CodeObjects& compiled_;
   std::optional<std::unique_ptr<Telemetry>> telemetry_;
-  bool spares_sensors_ = false;
+  bool spares_sensors_ = false, spares_links_ = false;
 
   /// Of the case under way.
   Others others_;

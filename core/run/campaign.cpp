@@ -12,6 +12,7 @@
 #include "run/turn_queue.hpp"
 #include "util/calendar.hpp"
 #include "util/console.hpp"
+#include "worker/signals.hpp"
 
 namespace roofbench {
 namespace {
@@ -140,12 +141,20 @@ void Campaign::measure(Output& output) {
 
   Devices all;
   for (DeviceRun& device : devices_) all.push_back(&device);
-  for (const Phase phase : {Phase::own, Phase::shared, Phase::endurance}) {
-    if (config_.parallel || phase == Phase::shared) {
-      measure_phase(all, phase, output, progress);
-    } else {
-      for (DeviceRun* device : all) measure_phase({device}, phase, output, progress);
+  try {
+    for (const Phase phase : {Phase::own, Phase::shared, Phase::endurance}) {
+      if (config_.parallel || phase == Phase::shared) {
+        measure_phase(all, phase, output, progress);
+      } else {
+        for (DeviceRun* device : all) measure_phase({device}, phase, output, progress);
+      }
     }
+  } catch (const Interrupted&) {
+    // The errors that a burn has caused so far are part of what it found.
+    if (!config_.health) throw;
+    forget_interrupt();
+    read_health(false, progress);
+    throw;
   }
   read_health(false, progress);
   for (DeviceRun* device : all) device->conclude(config_.setup_timeout());

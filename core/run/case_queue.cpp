@@ -8,6 +8,8 @@ namespace roofbench {
 namespace {
 
 Json measure_case(const PendingCase& pending, bool looks_for_others) {
+  pending.device->require_answering();
+  for (const DeviceRun* other : pending.others) other->require_answering();
   Measurer& measurer = pending.device->measurer();
   const unsigned processes = looks_for_others ? measurer.other_processes() : 0;
   const auto reply_with = [&](const Result& result) {
@@ -21,6 +23,7 @@ Json measure_case(const PendingCase& pending, bool looks_for_others) {
 
 void take_reply(const PendingCase& pending, const Reply& reply, Progress& progress) {
   DeviceRun& device = *pending.device;
+  if (reply.timed_out) device.record_timeout();
   const Json& value = reply.ok() ? reply.value : reply.interim;
   if (value.is_null()) return device.fail(pending.index, reply.failure, progress);
   auto result = value["result"].get<Result>();

@@ -42,7 +42,8 @@ DeviceRun::DeviceRun(DeviceInfo device, const std::vector<DeviceInfo>& all, cons
       target_(catalog.tables().target(device_)),
       measurer_(device_, target_, compiled),
       header_(header_of(device_, target_)),
-      benchmarks_(catalog.list(target_)) {
+      benchmarks_(catalog.list(target_)),
+      gives_up_on_timeout_(config.give_up_on_timeout) {
   target_.values.merge(listed_facts(benchmarks_));
   if (!target_.known) add_note(target_.advice());
   for (const std::string& note : device_.notes) add_note(note);
@@ -173,6 +174,10 @@ void DeviceRun::fail(std::size_t index, const std::string& reason, Progress& pro
   finish(index, std::move(result), progress);
 }
 
+void DeviceRun::require_answering() const {
+  if (is_given_up_) throw Error("not run, since {} has timed out", device_.id());
+}
+
 void DeviceRun::add_turn(std::size_t index, const Turn& turn, double seconds, Progress& progress) {
   under_way_[index].add(turn, seconds);
   if (turn.result.status == Status::ok) return;
@@ -189,14 +194,14 @@ void DeviceRun::finish_turns(Progress& progress) {
 
 std::optional<Queue> DeviceRun::health_before() {
   if (header_.health) {
-    if (!header_.health->blocked.empty()) measurer_.spare_sensors();
+    spare_blocked_sensors(measurer_, header_.health->blocked);
     return std::nullopt;
   }
   Health& health = header_.health.emplace();
   Queue queue = health_queue(measurer_, health.before, health.blocked);
   queue.done = [this, store = queue.done](std::size_t job, const Reply& reply) {
     store(job, reply);
-    if (!reply.ok()) measurer_.spare_sensors();
+    spare_blocked_sensors(measurer_, header_.health->blocked);
   };
   return queue;
 }

@@ -49,6 +49,10 @@ class DeviceRun {
   void finish(std::size_t index, Result result, Progress& progress);
   void fail(std::size_t index, const std::string& reason, Progress& progress);
 
+  /// Where the config says so, a timeout makes `require_answering` throw from then on.
+  void record_timeout() { is_given_up_ = gives_up_on_timeout_; }
+  void require_answering() const;
+
   /// An endurance case ends with a turn that fails or is skipped, or else with `finish_turns`.
   void add_turn(std::size_t index, const Turn& turn, double seconds, Progress& progress);
   void finish_turns(Progress& progress);
@@ -72,6 +76,7 @@ class DeviceRun {
   std::vector<std::optional<Result>> results_;  ///< by case
   std::map<std::size_t, Endurance> under_way_;  ///< by case
   Strings warnings_;
+  bool gives_up_on_timeout_, is_given_up_ = false;
 };
 
 }  // namespace roofbench

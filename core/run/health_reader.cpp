@@ -38,4 +38,9 @@ Queue health_queue(Measurer& measurer, HealthReading& reading, Strings& blocked)
   return {.jobs = kSensors.size(), .work = work, .done = done};
 }
 
+void spare_blocked_sensors(Measurer& measurer, const Strings& blocked) {
+  if (!blocked.empty()) measurer.spare_sensors();
+  if (blocked.size() >= kMostBlocked) measurer.spare_links();
+}
+
 }  // namespace roofbench

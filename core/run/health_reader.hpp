@@ -13,4 +13,7 @@ constexpr Seconds kSensorTimeout{10};
 /// and after two none is.
 Queue health_queue(Measurer& measurer, HealthReading& reading, Strings& blocked);
 
+/// One sensor that blocks keeps the cases from reading any. Two also keep them from reading the links.
+void spare_blocked_sensors(Measurer& measurer, const Strings& blocked);
+
 }  // namespace roofbench

@@ -11,14 +11,15 @@ namespace {
 constexpr double kLeastRounds = 6;
 constexpr Seconds kLongestTurn{5};
 
-struct Timetable {
-  Clock::time_point start;
-  Seconds turn;
-
-  Clock::time_point end_of(std::size_t job) const {
-    return start + std::chrono::duration_cast<Clock::duration>(turn * static_cast<double>(job + 1));
+/// The turns from this job on. A case that has ended has none.
+double turns_left(const std::vector<PendingCase>& cases, std::size_t job, std::size_t jobs) {
+  std::size_t turns = 0;
+  for (std::size_t place = 0; place < cases.size(); ++place) {
+    if (!cases[place].device->is_pending(cases[place].index)) continue;
+    turns += (jobs - job) / cases.size() + (place >= job % cases.size() && job % cases.size() > 0 ? 1 : 0);
   }
-};
+  return static_cast<double>(turns);
+}
 
 Turn lost_turn(const PendingCase& pending, const std::string& failure) {
   Turn turn{pending.device->case_at(pending.index).initial_result()};
@@ -36,20 +37,24 @@ Queue turn_queue(const std::vector<PendingCase>& cases, const Config& config, Pr
   const double rounds =
       duration.count() > 0 ? std::max(kLeastRounds, std::ceil(duration / longest / count)) : 1;
   const auto jobs = static_cast<std::size_t>(rounds * count);
-  const Timetable timetable{Clock::now(), duration / (rounds * count)};
+  const Clock::time_point start = Clock::now();
 
   const auto work = [=](std::size_t job) {
     const PendingCase& pending = cases[job % cases.size()];
-    const bool is_overdue = job >= cases.size() && Clock::now() >= timetable.end_of(job);
-    if (is_overdue || !pending.device->is_pending(pending.index)) return Json();
-    // A turn also has the time of the ended cases before it, as far as the timeout allows.
-    const auto latest = Clock::now() + std::chrono::duration_cast<Clock::duration>(2 * longest);
-    return Json(pending.device->measurer().endure(pending.device->case_at(pending.index),
-                                                  std::min(timetable.end_of(job), latest)));
+    const Seconds left = duration - (Clock::now() - start);
+    if ((job >= cases.size() && left.count() <= 0) || !pending.device->is_pending(pending.index))
+      return Json();
+    pending.device->require_answering();
+    // What is left is shared anew, so that all cases pay alike for a turn that overran.
+    const Seconds turn = std::min(left / turns_left(cases, job, jobs), 2 * longest);
+    return Json(
+        pending.device->measurer().endure(pending.device->case_at(pending.index),
+                                          Clock::now() + std::chrono::duration_cast<Clock::duration>(turn)));
   };
   const auto done = [=, &progress](std::size_t job, const Reply& reply) {
     const PendingCase& pending = cases[job % cases.size()];
-    const double seconds = seconds_since(timetable.start);
+    const double seconds = seconds_since(start);
+    if (reply.timed_out) pending.device->record_timeout();
     if (!reply.ok() || !reply.value.is_null()) {
       const Turn turn = reply.ok() ? reply.value.get<Turn>() : lost_turn(pending, reply.failure);
       pending.device->add_turn(pending.index, turn, seconds, progress);

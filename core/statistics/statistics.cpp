@@ -85,6 +85,7 @@ double successive_deviation(const std::vector<double>& series) {
   if (series.size() < 3) return 0;
   std::vector<double> ratios;
   for (std::size_t i = 1; i < series.size(); ++i) ratios.push_back(series[i] / series[i - 1]);
+  ratios.erase(std::ranges::min_element(ratios));
   return spread_of(std::move(ratios)).deviation / std::sqrt(2);
 }
 

@@ -44,8 +44,8 @@ struct MedianError {
 /// Unknown for fewer than three samples. They must be positive.
 std::optional<MedianError> median_error(const std::vector<double>& samples);
 
-/// The scatter of a series from one value to the next, which a slow trend does not raise: a standard
-/// deviation as a fraction. Zero for fewer than three values.
+/// The scatter of a series from one value to the next, which neither a slow trend nor one step down raises:
+/// a standard deviation as a fraction. Zero for fewer than four values.
 double successive_deviation(const std::vector<double>& series);
 
 }  // namespace roofbench

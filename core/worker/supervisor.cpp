@@ -109,7 +109,8 @@ class Lane {
     if (retiring_) return;
     deliver({.failure = ended ? formatted("the worker {}{}", describe_exit(*ended), last_words(output))
                               : formatted("timed out after {:g} s; if it needs longer, raise --timeout",
-                                          timeout.count())});
+                                          timeout.count()),
+             .timed_out = !ended});
   }
 
   static void pass_on(const std::string& output, const Reply& reply) {

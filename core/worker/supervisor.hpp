@@ -14,6 +14,7 @@ struct Reply {
   Json value;
   std::string failure;  ///< the exception's text, or how the worker ended; empty on success
   Json interim;         ///< of a job that failed, what it last gave to `send_interim`
+  bool timed_out = false;
 
   bool ok() const { return failure.empty(); }
 };

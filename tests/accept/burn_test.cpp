@@ -45,6 +45,7 @@ TEST_F(CpuBurn, KeepsWhatItFoundWhenItIsInterruptedAndDoesNotPass) {
   EXPECT_THAT(outcome.out, ContainsRegex("\nFAIL: [^\n]*\n$"));
   EXPECT_GT(results().at(0)["value"].get<double>(), 0);
   EXPECT_EQ(read_json()["complete"], false);
+  EXPECT_THAT(outcome.err, Not(HasSubstr("the same command with --resume")));
 }
 
 TEST_F(CpuBurn, AFallingRateIsAFault) {

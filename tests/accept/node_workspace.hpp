@@ -38,9 +38,9 @@ class NodeWorkspace : public HipWorkspace {
   }
 
   /// The driver's type 11 is xGMI, and 2 is PCIe.
-  void write_xgmi(int from, int to, int type) const {
+  void write_xgmi(int from, int to, int type, int megabytes = 64000) const {
     write_driver_file(formatted("{}/io_links/{}/properties", topology(from), to),
-                      formatted("type {}\nnode_to {}\nmax_bandwidth 64000\n", type, to + 1));
+                      formatted("type {}\nnode_to {}\nmax_bandwidth {}\n", type, to + 1, megabytes));
   }
 
   Path rccl_file() const { return Path(env.at("ROCM_PATH")) / "lib/librccl.so.1"; }

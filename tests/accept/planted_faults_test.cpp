@@ -2,6 +2,7 @@
 #include <sys/stat.h>
 
 #include "accept/node_workspace.hpp"
+#include "check/reason.hpp"
 
 namespace roofbench::test {
 namespace {
@@ -56,7 +57,7 @@ TEST_F(EightGpus, ASoundNodePassesEveryKindOfTest) {
     EXPECT_NEAR(result(name)["peak"].get<double>(), limit, 0.01) << name;
   }
   EXPECT_NEAR(result("link.all_d2h")["value"].get<double>(), 8 * 54, 0.1);
-  EXPECT_NEAR(result("link.all_reduce")["value"].get<double>(), 54 * 2 * 7 / 8.0, 0.1);
+  EXPECT_NEAR(result("link.all_reduce")["value"].get<double>(), 4 * 54 * 2 * 7 / 8.0, 0.1);
   EXPECT_GE(result("burn.memory")["details"]["coverage"].get<double>(), 0.9);
   EXPECT_THAT(read("report.html"), HasSubstr("link.peer_latency in "));
 }
@@ -75,10 +76,45 @@ TEST_F(EightGpus, APairThatFellBackToPcieIsNamed) {
   expect_failure(accept(kLinks), "hip:0: .*its link to hip:7 is PCIe where its peers have xGMI");
 }
 
+TEST_F(EightGpus, AFabricThatIsWhollyDownFailsOrIsNoted) {
+  construct_node(2);
+  write_xgmi(0, 1, 2);
+  write_xgmi(1, 0, 2);
+  for (Gpu& gpu : node.gpus) gpu.name = "Constructed MI250X";
+  expect_failure(accept(kLinks), "hip:0: its link to hip:1 is PCIe where xGMI is expected");
+  for (Gpu& gpu : node.gpus) gpu.name = "A model that the limits do not know";
+  EXPECT_THAT(accept(kLinks).out, HasSubstr("no pair of this node's GPUs is joined by a fabric"));
+}
+
+TEST_F(EightGpus, APeerLinkAtHalfRateFailsEvenWhereTheDriverSaysSo) {
+  construct_node(2);
+  write_xgmi(0, 1, 11, 32000);
+  write_xgmi(1, 0, 11, 32000);
+  for (Gpu& gpu : node.gpus) gpu.copy_rate /= 2;
+  expect_failure(accept("'link.peer'"), "hip:0: link.peer.* 27.0 GB/s is under the limit of 33.9");
+}
+
+TEST(MainFault, BlamesTheGpuThatAllFaultyLinksEndAt) {
+  std::vector<DeviceVerdict> verdicts;
+  for (const char* id : {"hip:0", "hip:1", "hip:2"})
+    verdicts.push_back({{.id = id}, {{.kind = FaultKind::limit, .text = "slow", .peer = "hip:5"}}});
+  EXPECT_EQ(main_fault(verdicts, 100), "hip:5: the links to it from 3 GPUs fail; hip:0: slow (+2 more)");
+  verdicts.resize(1);
+  EXPECT_EQ(main_fault(verdicts, 100), "hip:0: slow");
+}
+
+TEST_F(EightGpus, ACountThatFallsIsNamed) {
+  change_under_load(1, "ras/umc_err_count", "ue: 0\nce: 0\n");
+  EXPECT_THAT(accept(kHostLinks).out, HasSubstr("an error count fell during the run"));
+}
+
 TEST_F(EightGpus, ANarrowLinkIsNamed) {
   write_gpu_file(3, "current_link_width", "8\n");
   node.gpus[3].copy_rate /= 2;
   expect_failure(accept(kHostLinks), "hip:3: .*PCIe at x8 of x16");
+  const std::string metrics = roofbench({"export", "results.json", "--format", "prometheus"}).out;
+  EXPECT_THAT(metrics, ContainsRegex("link_fault.device=\"hip:3\"[^\n]* 1\n"));
+  EXPECT_THAT(metrics, ContainsRegex("health_reading[^\n]*sensor=\"corrected_errors\". 3\n"));
 }
 
 TEST_F(EightGpus, ALinkThatIsSlowOnlyAtRestIsSound) {
@@ -175,6 +211,7 @@ TEST_F(EightGpus, ASensorThatBlocksIsNamedAndCannotHangTheRun) {
   EXPECT_THAT(outcome.out, HasSubstr("these sensors did not answer: PCIe replays"));
   EXPECT_THAT(outcome.out, ContainsRegex("\nPCIe replays +0 +0 +unread +0 "));
   EXPECT_EQ(result("transfer.h2d_pinned", 2)["status"], "ok");
+  EXPECT_EQ(result("transfer.h2d_pinned", 2)["link"]["type"], "PCIe");
 }
 
 TEST_F(EightGpus, NoGpuAtAllFails) {

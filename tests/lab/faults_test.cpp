@@ -74,6 +74,14 @@ TEST_F(Faults, AHangTimesOutAndLeavesNoProcess) {
   for (const pid_t process : at_gate(path(), 2)) EXPECT_TRUE(ends(process));
 }
 
+TEST_F(Faults, AConfigCanGiveUpOnADeviceThatTimedOut) {
+  EXPECT_EQ(
+      measure("give_up_on_timeout = true\n[benchmark.probe.b]\nfault = 'hang'", {"--timeout", "1.5"}).status,
+      1);
+  EXPECT_EQ(each("/status"), "ok failed failed");
+  EXPECT_EQ(results()[2]["reason"], "not run, since cpu:0 has timed out");
+}
+
 TEST_F(Faults, ASkipIsNoFailureUnlessNothingIsMeasured) {
   EXPECT_EQ(measure("[benchmark.probe.b]\nfault = 'skip'").status, 0);
   EXPECT_EQ(each("/status"), "ok skipped ok");

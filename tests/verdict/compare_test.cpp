@@ -157,6 +157,13 @@ TEST_F(Compare, OnlyARoofAtFullPowerMayLoseClock) {
                          {"compute.fp32 slower", "memory.l1 slower", "mfma.f16 inconclusive", "exit 1"}));
 }
 
+TEST_F(Compare, HeatIsNoExcuseForALowerClock) {
+  Result& matrix = result_named(after.devices[0], "mfma.f16");
+  scale_clock(matrix, 0.87);
+  matrix.throttle_reasons = {"hardware thermal"};
+  EXPECT_THAT(changes(), ::testing::IsSupersetOf({"mfma.f16 slower", "exit 1"}));
+}
+
 TEST_F(Compare, ThreeNoisySamplesRaiseAFalseAlarmLessThanOnceInAThousand) {
   std::mt19937 random(1);
   SummaryStore store;

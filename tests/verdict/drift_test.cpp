@@ -41,6 +41,15 @@ TEST_F(Drift, AStepShowsFromTheSecondRunAndAfterAGain) {
   EXPECT_THAT(nights(10, gain_and_loss), ElementsAre("cuda:0 drift memory.hbm"));
 }
 
+TEST_F(Drift, ALossThatLastsKeepsFailing) {
+  for (const auto& [sound, count] : {std::pair{1, 4}, {2, 4}, {3, 30}}) {
+    const auto lasting = [first_slow = sound](int night, DeviceResults& device) {
+      scale(result_named(device, "memory.hbm"), night < first_slow ? 1 : 0.9);
+    };
+    EXPECT_THAT(nights(count, lasting), ElementsAre("cuda:0 drift memory.hbm")) << count;
+  }
+}
+
 TEST_F(Drift, ADeviceThatRecoveredPassesAndOneThatNewlySkipsDoesNot) {
   const auto dip = [](int night, DeviceResults& device) {
     scale(result_named(device, "memory.hbm"), night == 3 ? 0.5 : 1);

@@ -94,6 +94,17 @@ TEST_F(HostCounts, AnEarlierNightDoesNotStandInForALostGpu) {
   EXPECT_THAT(host_faults(), ElementsAre(HasSubstr("lacks the GPU at 0000:07:00.0")));
 }
 
+TEST_F(HostCounts, AHostWhoseResultsAreOlderThanTheOthersIsNamed) {
+  for (const auto& [host, day] : {std::pair{0, 1}, {0, 4}, {1, 1}}) {
+    Run run = run_of(host, 1);
+    run.started = formatted("2026-03-0{}T02:00:00Z", day);
+    store(run);
+  }
+  const std::string text = roofbench({"check", "lab"}).out;
+  EXPECT_THAT(text.substr(0, text.find("node1")), Not(HasSubstr("older")));
+  EXPECT_THAT(text, HasSubstr("this host's latest run is about 3 days older"));
+}
+
 TEST_F(HostCounts, TheRanksOfAHostAddUp) {
   store(run_of(0, 4));
   for (unsigned rank = 0; rank < 4; ++rank) {

@@ -59,9 +59,10 @@ HealthReading temperatures(const NvmlDevice& device) {
 }
 
 HealthReading throttled_time(const NvmlDevice& device) {
+  // Some drivers give these two numbers to other fields, so the older count is a floor.
   const auto heat = sum_of(device, {kSoftwareThermalNanoseconds, kHardwareThermalNanoseconds});
   return {.ticks = 1e9 * seconds_since({}),
-          .heat_throttled_ticks = heat ? heat : device.field(kThermalPolicyNanoseconds),
+          .heat_throttled_ticks = std::max(heat, device.field(kThermalPolicyNanoseconds)),
           .power_throttled_ticks = device.field(kPowerCapNanoseconds)};
 }
 
