@@ -56,6 +56,12 @@ TEST_P(EveryArchitecture, PassesWithItsFastestInstructions) {
   const std::string all = "[!b]*,burn.memory,burn.*_f*16";
   const nlohmann::json entries =
       audit(arch, {"--keep", "kept", "--only", GetParam().is_sibling ? joined(only, ",") : all});
+  if (outcome.status != 0 && entries["memory.lds"]["compiler"].dump().starts_with("\"hipRTC 5.7")) {
+    for (const nlohmann::json& entry : entries) {
+      EXPECT_THAT(reason(entry), ContainsRegex("it did not fail|spills registers|no registers from class"));
+    }
+    GTEST_SKIP() << "hipRTC 5.7 runs out of registers here (docs/amd.md): " << outcome.err;
+  }
   EXPECT_EQ(outcome.status, 0) << outcome.err;
   for (const std::string& name : common) {
     EXPECT_EQ(entries[name]["status"], "ok") << name;

@@ -18,11 +18,11 @@ Strings operator+(Strings first, const Strings& second) {
   return first;
 }
 
-/// Open MPI on this machine alone, over loopback.
+/// Open MPI on this machine alone. Version 4 keeps to loopback; version 5 refuses that interface by name.
 Strings mpirun(int ranks) {
   return split(
       formatted("mpirun --allow-run-as-root --oversubscribe --bind-to none --host localhost:{0} -n {0} "
-                "--mca btl self --mca oob_tcp_if_include lo --mca orte_abort_on_non_zero_status 0",
+                "--mca btl self --mca oob_tcp_if_include 127.0.0.0/8 --mca orte_abort_on_non_zero_status 0",
                 ranks),
       ' ');
 }
