@@ -19,7 +19,7 @@ class Audit : public Workspace {
 
   /// NVIDIA's tools are in no distribution's free packages. AMD's are, but for its newest GPUs.
   static bool lacks_tools(const std::string& arch) {
-    if (arch == "gfx950" || arch == "gfx1153") {
+    if (arch == "gfx950" || glob_matches("gfx1[12]??", arch)) {
       return std::ranges::none_of(find_llvm_programs("clang"), [](const Path& clang) {
         return std::stoi(output_of({clang, "-dumpversion"})) >= 20;
       });
@@ -51,7 +51,7 @@ class EveryArchitecture : public Audit, public ::testing::WithParamInterface<Exp
 TEST_P(EveryArchitecture, PassesWithItsFastestInstructions) {
   const std::string& arch = GetParam().arch;
   if (lacks_tools(arch))
-    GTEST_SKIP() << (arch.starts_with("sm_") ? "needs NVRTC and nvdisasm" : "needs clang 20");
+    GTEST_SKIP() << (arch.starts_with("sm_") ? "needs NVRTC and nvdisasm" : "needs LLVM 20");
   const Strings common = GetParam().is_sibling
                              ? Strings{"memory.lds"}
                              : Strings{"memory.hbm",     "memory.l2",    "memory.l1",    "memory.lds",
@@ -188,7 +188,7 @@ TEST_P(BothVendors, PassAKernelWrittenForThePreludeOfVersion1) {
 INSTANTIATE_TEST_SUITE_P(Audit, BothVendors, ::testing::Values("gfx908", "sm_90"));
 
 TEST_F(Audit, RejectsAHalfRateInstructionHoweverItsShapeIsGiven) {
-  if (lacks_tools("gfx950")) GTEST_SKIP() << "needs clang 20";
+  if (lacks_tools("gfx950")) GTEST_SKIP() << "needs LLVM 20";
   write("half.toml", R"(
     [arch.gfx950.mfma]
     f16 = { builtin = "__builtin_amdgcn_mfma_f32_32x32x8f16" }
@@ -204,7 +204,7 @@ TEST_F(Audit, RejectsAHalfRateInstructionHoweverItsShapeIsGiven) {
 }
 
 TEST_F(Audit, HoldsTheFormatOperandsToTheRowsInput) {
-  if (lacks_tools("gfx950")) GTEST_SKIP() << "needs clang 20";
+  if (lacks_tools("gfx950")) GTEST_SKIP() << "needs LLVM 20";
   write("formats.toml", R"(
     [arch.gfx950.mfma]
     f6 = { arguments = "a, b, c, 0, 0, 0, 127, 0, 127", instruction = "v_mfma_scale.*" }
