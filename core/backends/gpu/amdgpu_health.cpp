@@ -41,12 +41,12 @@ HealthReading bad_pages(const Path& package) {
   return {.retired_memory = flagged('R'), .pending_remaps = flagged('P'), .failed_remaps = flagged('F')};
 }
 
-HealthReading temperatures(const Path& package) {
-  const bool has_junction = monitored(package, {"temp2_input"}, 1).has_value();  // else there is the edge
-  return {.celsius = monitored(package, {has_junction ? "temp2_input" : "temp1_input"}, 1e3),
-          .limit_celsius = monitored(package, {has_junction ? "temp2_crit" : "temp1_crit"}, 1e3),
-          .memory_celsius = monitored(package, {"temp3_input"}, 1e3),
-          .memory_limit_celsius = monitored(package, {"temp3_crit"}, 1e3)};
+HealthReading temperatures(const Monitors& monitors) {
+  const bool has_junction = monitors.read({"temp2_input"}, 1).has_value();  // else there is the edge
+  return {.celsius = monitors.read({has_junction ? "temp2_input" : "temp1_input"}, 1e3),
+          .limit_celsius = monitors.read({has_junction ? "temp2_crit" : "temp1_crit"}, 1e3),
+          .memory_celsius = monitors.read({"temp3_input"}, 1e3),
+          .memory_limit_celsius = monitors.read({"temp3_crit"}, 1e3)};
 }
 
 std::string firmware_of(const Path& package) {
@@ -61,9 +61,10 @@ std::string firmware_of(const Path& package) {
 
 }  // namespace
 
-std::optional<double> monitored(const Path& package, std::initializer_list<const char*> files,
-                                double per_unit) {
-  for (const Path& monitor : entries_of(package / "hwmon")) {
+Monitors::Monitors(const Path& package) : folders_(entries_of(package / "hwmon")) {}
+
+std::optional<double> Monitors::read(std::initializer_list<const char*> files, double per_unit) const {
+  for (const Path& monitor : folders_) {
     for (const char* file : files) {
       if (const auto value = number_in(monitor / file, per_unit)) return value;
     }
@@ -71,7 +72,7 @@ std::optional<double> monitored(const Path& package, std::initializer_list<const
   return std::nullopt;
 }
 
-HealthReading amdgpu_health(const Path& package, Sensor sensor) {
+HealthReading amdgpu_health(const Path& package, const Monitors& monitors, Sensor sensor) {
   switch (sensor) {
     case Sensor::memory_errors:  // a deferred error is an uncorrected one that nothing has read yet
       return {.corrected_errors = ras_errors(package, false, {"ce:"}),
@@ -83,10 +84,10 @@ HealthReading amdgpu_health(const Path& package, Sensor sensor) {
     case Sensor::fabric_errors:
       return {.fabric_errors = ras_errors(package, true, {"ue:", "ce:"})};
     case Sensor::power_limit:
-      return {.power_limit_watts = monitored(package, {"power1_cap"}, 1e6),
-              .default_power_limit_watts = monitored(package, {"power1_cap_default"}, 1e6)};
+      return {.power_limit_watts = monitors.read({"power1_cap"}, 1e6),
+              .default_power_limit_watts = monitors.read({"power1_cap_default"}, 1e6)};
     case Sensor::temperature:
-      return temperatures(package);
+      return temperatures(monitors);
     case Sensor::throttled_time:
       return throttled_ticks(package / "gpu_metrics");
     case Sensor::firmware:
