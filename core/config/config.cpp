@@ -108,6 +108,10 @@ Value read_value(const TomlNode& node, const Setting& setting) {
   return setting.checked(node.value, node.place);
 }
 
+bool read_boolean(const TomlNode& node) {
+  return std::get<bool>(read_value(node, {.name = node.key, .type = Setting::Type::boolean}));
+}
+
 }  // namespace
 
 Config read_config(const Path& file) {
@@ -123,12 +127,11 @@ Config read_config(const Path& file) {
     } else if (node.key == "arch_files") {
       config.arch_files = read_paths(node, file);
     } else if (node.key == "parallel") {
-      config.parallel = std::get<bool>(read_value(node, {.name = node.key, .type = Setting::Type::boolean}));
+      config.parallel = read_boolean(node);
     } else if (node.key == "give_up_on_timeout") {
-      config.give_up_on_timeout =
-          std::get<bool>(read_value(node, {.name = node.key, .type = Setting::Type::boolean}));
+      config.give_up_on_timeout = read_boolean(node);
     } else if (node.key == "health") {
-      config.health = std::get<bool>(read_value(node, {.name = node.key, .type = Setting::Type::boolean}));
+      config.health = read_boolean(node);
     } else if (node.key == "duration") {
       if (node.kind != Kind::value) throw node.error("'duration' takes one value, such as \"90s\"");
       config.duration = parse_duration(to_text(node.value), node.place);
@@ -143,8 +146,9 @@ Config read_config(const Path& file) {
     } else if (node.key == "arch") {
       throw node.error("[arch] belongs in an architecture file; name that in arch_files or with --arch-file");
     } else {
-      throw node.unknown_key({"devices", "select", "plugin_dirs", "arch_files", "parallel", "health",
-                              "give_up_on_timeout", "duration", "timeout", "defaults", "benchmark"});
+      Strings known(kRunKeys.begin(), kRunKeys.end());
+      known.insert(known.end(), {"defaults", "benchmark"});
+      throw node.unknown_key(known);
     }
   }
   return config;

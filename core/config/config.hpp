@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <vector>
 
 #include "util/files.hpp"
@@ -28,6 +29,11 @@ struct BenchmarkTable {
   Placed pattern;                     ///< a name or a glob
   std::vector<Assignments> variants;  ///< one, or one for each [[benchmark.NAME]]
 };
+
+/// The keys that stand above a config's first table.
+inline constexpr std::array kRunKeys{"devices",  "select", "plugin_dirs",        "arch_files",
+                                     "parallel", "health", "give_up_on_timeout", "duration",
+                                     "timeout"};
 
 struct Config {
   std::vector<Placed> devices, select, plugin_dirs, arch_files;

@@ -10,9 +10,6 @@
 namespace roofbench {
 namespace {
 
-constexpr std::array kRunKeys{"devices",  "select", "plugin_dirs", "arch_files",
-                              "parallel", "health", "duration",    "timeout"};
-
 using Layer = std::map<std::string, Assignment>;
 
 bool is_glob(const std::string& pattern) { return pattern.find_first_of("*?[") != std::string::npos; }

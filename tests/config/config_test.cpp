@@ -141,6 +141,7 @@ TEST_F(BadInput, Keys) {
   refuses("experiments = 3", "belongs under [defaults]");
   refuses("[benchmark]\nexperiments = 3", "belongs under [defaults]");
   refuses("[defaults]\nplugin_dirs = '.'", "move it above the first table");
+  refuses("[defaults]\ngive_up_on_timeout = true", "move it above the first table");
   refuses("[arch.gfx942]", "architecture file");
   refuses("[defaults]\nworkgroups = 1\nworkgroups_per_cu = 1", "keep one");
   refuses("[benchmark.probe.a]\n[benchmark.'probe.a']", "merge the two");
