@@ -31,6 +31,8 @@ constexpr std::array<Backend, 3> kBackends{{
 
 const Backend& backend_named(std::string_view name);
 
+inline bool is_gpu(const DeviceInfo& device) { return backend_named(device.backend).is_gpu(); }
+
 /// lib/roofbench in the tree that this executable belongs to, wherever that has been moved.
 Path library_folder();
 

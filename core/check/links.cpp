@@ -46,8 +46,7 @@ void Fabrics::judge(std::vector<DeviceVerdict>& verdicts) const {
     if (node.fabric_pairs == 0) {
       verdicts[node.other_pairs.front().verdict].notes.emplace_back(
           "no pair of this node's GPUs is joined by a fabric; only link_type in a limits file says whether "
-          "it "
-          "should be");
+          "it should be");
     }
     // Bridges join cards in twos or fours, and leave most pairs to PCIe on purpose.
     if (node.fabric_pairs < node.other_pairs.size()) continue;

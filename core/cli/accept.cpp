@@ -34,14 +34,14 @@ RunOptions run_options_of(const AcceptOptions& options) {
 
 /// What the verdicts do not tell of a run.
 struct Coverage {
-  std::size_t gpus = 0, cpus = 0;
+  std::size_t gpus = 0;
   bool has_all_devices = false;
   std::map<std::string, std::set<std::string>> skipped;  ///< the tests, by the reason
   std::set<std::string> unread;
 
   explicit Coverage(const Path& results) {
     read_results({results}, [&](const Path&, const Run& run, const DeviceResults& device) {
-      ++(device.is_cpu() ? cpus : gpus);
+      if (!device.is_cpu()) ++gpus;
       has_all_devices = Selection::of(run).devices == Selection::Devices::all;
       // The limits say which roofs an architecture must have.
       for (const Result& result : device.results) {

@@ -50,8 +50,6 @@ bool conclude(const Run& run, bool offers_resume) {
   return run.complete && failed == 0 && measured > 0;
 }
 
-bool is_cpu(const DeviceInfo& device) { return !backend_named(device.backend).is_gpu(); }
-
 int run_into(Output& output, Config config, const std::optional<Rank>& rank, const RunOptions& options) {
   std::optional<Catalog> catalog;
   try {
@@ -64,7 +62,7 @@ int run_into(Output& output, Config config, const std::optional<Rank>& rank, con
   if (rank && config.devices.empty()) config.devices = placed({"all"}, "-d");
   const Inventory inventory = take_inventory(config.devices, config.setup_timeout());
   const std::vector<DeviceInfo> devices = choose_devices(inventory, config.devices);
-  if (options.needs_gpu && wants_all(config.devices) && std::ranges::all_of(devices, is_cpu))
+  if (options.needs_gpu && wants_all(config.devices) && std::ranges::none_of(devices, is_gpu))
     throw Error("no GPU was found; `roofbench doctor` says why, and -d cpu:0 tests the CPU instead");
   bool lacks_devices = false;
   for (const Inventory::Absence& absence : inventory.absences) {

@@ -116,7 +116,7 @@ Diagnoses examine_device(const DeviceInfo& device, const ArchTables& tables,
     const std::string cause = compiler_fault(target, kDeviceTimeout);
     all.push_back({failure, id + " compiler", cause.empty() ? compiled.failure : cause});
   }
-  if (backend_named(device.backend).is_gpu()) all.push_back(examine_telemetry(device));
+  if (is_gpu(device)) all.push_back(examine_telemetry(device));
   return all;
 }
 

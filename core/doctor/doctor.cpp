@@ -88,7 +88,6 @@ Diagnoses examine_machine() {
   const std::optional<Path> lock_folder = examine_locks(all);
 
   const Inventory inventory = take_inventory({}, config.setup_timeout());
-  const auto is_gpu = [](const DeviceInfo& device) { return backend_named(device.backend).is_gpu(); };
   const bool has_gpu = std::ranges::any_of(inventory.devices, is_gpu);
   // A run takes a GPU if it has one. Otherwise it takes the CPU, but not in place of a GPU that fails.
   const auto failure_of = [&](std::string_view backend) {

@@ -31,4 +31,11 @@ std::vector<Variant> Case::candidates(const Target& target) const {
   return open;
 }
 
+Result Case::result_without_figure(Status status, const std::string& reason) const {
+  Result result = initial_result();
+  result.status = status;
+  result.reason = reason;
+  return result;
+}
+
 }  // namespace roofbench

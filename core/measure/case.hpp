@@ -17,6 +17,9 @@ struct Case {
   /// Its result before it has run.
   Result initial_result() const;
 
+  /// Its result where it failed or was skipped, and left nothing else.
+  Result result_without_figure(Status status, const std::string& reason) const;
+
   /// The setting, or else the device table's default for it.
   double seconds(const std::string& setting, const Target& target) const;
 

@@ -75,15 +75,7 @@ class ProfileReader {
       std::ranges::move(read_points(csv.start(), file, datatypes_), std::back_inserter(profile_.kernels));
       return true;
     } else {
-      if (is_named && csv.start().find('\0') != std::string_view::npos) {
-        throw InputError("{}: is binary or UTF-16, not UTF-8 text; {}", file.string(), kFormats);
-      }
-      if (const std::size_t error = csv.start().find("==ERROR==");
-          is_named && error != std::string_view::npos) {
-        const std::string_view rest = csv.start().substr(error);
-        throw InputError("{}: is no profile, because ncu failed: {:.300}", file.string(),
-                         rest.substr(0, rest.find('\n')));
-      }
+      if (is_named) refuse_known_mistakes(file, csv.start());
       return false;
     }
     if (tally.empty()) {
@@ -92,6 +84,16 @@ class ProfileReader {
       profile_.warnings.push_back(formatted("{} repeats an earlier file, so it is left out", file.string()));
     }
     return true;
+  }
+
+  static void refuse_known_mistakes(const Path& file, std::string_view text) {
+    if (text.find('\0') != std::string_view::npos) {
+      throw InputError("{}: is binary or UTF-16, not UTF-8 text; {}", file.string(), kFormats);
+    }
+    if (const std::size_t error = text.find("==ERROR=="); error != std::string_view::npos) {
+      throw InputError("{}: is no profile, because ncu failed: {:.300}", file.string(),
+                       text.substr(error, text.find('\n', error) - error));
+    }
   }
 
   static bool is_profiler_header(const Strings& cells) {
@@ -148,8 +150,10 @@ class ProfileReader {
         *std::ranges::max_element(known_, {}, [&](const auto& one) { return fit_of(one); });
     const auto likely = table_of(likely_arch);
     const Fit fit = fit_of(best);
-    if (likely && fit_of(*likely).rows == fit.rows && fit_of(*likely).counters == fit.counters)
-      return *likely;
+    const auto fits_as_well = [&](const Fit& other) {
+      return other.rows == fit.rows && other.counters == fit.counters;
+    };
+    if (likely && fits_as_well(fit_of(*likely))) return *likely;
     if (fit.counters == 0) return {};
     profile_.warnings.push_back(formatted(
         "the profile does not name a known architecture; its counters are read as those of {}{}; "

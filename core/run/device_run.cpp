@@ -82,9 +82,7 @@ void DeviceRun::plan(const Case& planned, const std::vector<DeviceInfo>& all) {
   }
   if (!shared.other_devices.empty()) return;
   add(planned);
-  results_.back() = planned.initial_result();
-  results_.back()->status = Status::skipped;
-  results_.back()->reason = "the run has no other GPU";
+  results_.back() = planned.result_without_figure(Status::skipped, "the run has no other GPU");
 }
 
 DeviceResults DeviceRun::results() const {
@@ -97,7 +95,7 @@ DeviceResults DeviceRun::results() const {
     }
   }
   const auto lacks_reasons = [](const Result& result) { return result.throttle_reasons_known == false; };
-  if (backend_named(device_.backend).is_gpu() && std::ranges::any_of(device.results, lacks_reasons) &&
+  if (is_gpu(device_) && std::ranges::any_of(device.results, lacks_reasons) &&
       std::ranges::count(device.notes, kThrottlingUnknown) == 0) {
     device.notes.emplace_back(kThrottlingUnknown);
   }
@@ -168,10 +166,7 @@ void DeviceRun::finish(std::size_t index, Result result, Progress& progress) {
 }
 
 void DeviceRun::fail(std::size_t index, const std::string& reason, Progress& progress) {
-  Result result = cases_[index].initial_result();
-  result.status = Status::failed;
-  result.reason = reason;
-  finish(index, std::move(result), progress);
+  finish(index, cases_[index].result_without_figure(Status::failed, reason), progress);
 }
 
 void DeviceRun::require_answering() const {
@@ -198,12 +193,7 @@ std::optional<Queue> DeviceRun::health_before() {
     return std::nullopt;
   }
   Health& health = header_.health.emplace();
-  Queue queue = health_queue(measurer_, health.before, health.blocked);
-  queue.done = [this, store = queue.done](std::size_t job, const Reply& reply) {
-    store(job, reply);
-    spare_blocked_sensors(measurer_, header_.health->blocked);
-  };
-  return queue;
+  return health_queue(measurer_, health.before, health.blocked);
 }
 
 Queue DeviceRun::health_after() {

@@ -28,7 +28,10 @@ Queue health_queue(Measurer& measurer, HealthReading& reading, Strings& blocked)
     return telemetry ? Json(telemetry->health(sensor)) : Json::object();
   };
   const auto done = [&](std::size_t job, const Reply& reply) {
-    if (!reply.ok()) return void(blocked.emplace_back(kSensors.at(job).second));
+    if (!reply.ok()) {
+      blocked.emplace_back(kSensors.at(job).second);
+      return spare_blocked_sensors(measurer, blocked);
+    }
     Json known = reading;
     for (const auto& [key, value] : reply.value.items()) {
       if (value.is_string() ? !value.get<std::string>().empty() : !value.is_null()) known[key] = value;

@@ -50,8 +50,6 @@ std::string why_no_device(const Backend& backend, bool present) {
   return cause + "; `roofbench doctor` looks for the cause";
 }
 
-bool is_gpu(const DeviceInfo& device) { return backend_named(device.backend).is_gpu(); }
-
 /// As the vendors' tools print it: with or without "GPU-" and dashes.
 std::string bare_uuid(std::string text) {
   if (text.starts_with("gpu-") || text.starts_with("mig-")) text.erase(0, 4);

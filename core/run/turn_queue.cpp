@@ -22,10 +22,7 @@ double turns_left(const std::vector<PendingCase>& cases, std::size_t job, std::s
 }
 
 Turn lost_turn(const PendingCase& pending, const std::string& failure) {
-  Turn turn{pending.device->case_at(pending.index).initial_result()};
-  turn.result.status = Status::failed;
-  turn.result.reason = failure;
-  return turn;
+  return {pending.device->case_at(pending.index).result_without_figure(Status::failed, failure)};
 }
 
 }  // namespace
